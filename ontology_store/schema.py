@@ -1,0 +1,94 @@
+"""The ontology as frozen values."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ontology_store.text import spoken_name
+
+SlotType = Literal["categorical", "entity", "text", "number", "date", "time", "boolean"]
+TextFormat = Literal["digits", "code", "email"]
+Direction = Literal["future", "past"]
+
+DONTCARE = "dontcare"
+
+
+def _described(name: str, description: str) -> str:
+    return f"{spoken_name(name)}. {description}" if description else spoken_name(name)
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    value: str
+    synonyms: tuple[str, ...] = ()
+    id: str | None = None
+
+    @property
+    def forms(self) -> tuple[str, ...]:
+        return (self.value, *self.synonyms)
+
+
+@dataclass(frozen=True)
+class Slot:
+    domain: str
+    name: str
+    type: SlotType = "entity"
+    description: str = ""
+    multiple: bool = False
+    dontcare: bool = True
+    min: float | None = None
+    max: float | None = None
+    direction: Direction = "future"
+    hours: tuple[str, str] | None = None
+    """First and last time of day, as "HH:MM". The last may lie after midnight."""
+    format: TextFormat | None = None
+    values_from: str | None = None
+    """The id of the slot whose value list this one shares."""
+    values: tuple[Value, ...] = ()
+    """Filled in an `Ontology`. Empty in a `Snapshot`, whose lists may be too long to load."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.domain}-{self.name}"
+
+    @property
+    def text(self) -> str:
+        """What BERT_sv encodes. The domain is left out, as it makes sibling slots look alike."""
+        return _described(self.name, self.description)
+
+
+@dataclass(frozen=True)
+class Intent:
+    domain: str
+    name: str
+    description: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.domain}-{self.name}"
+
+    @property
+    def text(self) -> str:
+        return _described(self.name, self.description)
+
+
+@dataclass(frozen=True)
+class Domain:
+    name: str
+    description: str = ""
+    slots: tuple[Slot, ...] = ()
+    intents: tuple[Intent, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return _described(self.name, self.description)
+
+
+@dataclass(frozen=True)
+class Ontology:
+    """A whole ontology with its values, as read from a file or exported from a store."""
+
+    domains: tuple[Domain, ...] = ()
+
+    @property
+    def slots(self) -> dict[str, Slot]:
+        return {slot.id: slot for domain in self.domains for slot in domain.slots}

@@ -1,0 +1,79 @@
+"""The dialogue format, as frozen values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from ontology_store.schema import Ontology, Value
+
+State = Mapping[str, str | list[str]]
+Role = Literal["stored", "offered", "ignored", "refused", "withdrawn"]
+UserAct = Literal[
+    "inform", "request", "affirm", "negate", "greet", "thank",
+    "bye", "done", "repeat", "go_back", "restart", "handoff",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A label: these characters of a message name a value of a slot."""
+
+    slot: str
+    value: str
+    start: int
+    end: int
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """On a system message, a hint: `request`, `offer` or `confirm`. On a user message, a label."""
+
+    act: str
+    slot: str | None = None
+    options: tuple[Mapping[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ExtraValues:
+    """Values of one slot for one dialogue alone. With `only`, they replace the slot's list."""
+
+    values: tuple[Value, ...]
+    only: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One entry of a dialogue's `turns`. A label that is None is unknown, which is not the same as empty."""
+
+    speaker: Literal["user", "system"]
+    text: str
+    now: datetime | None = None
+    domains: tuple[str, ...] | None = None
+    values: Mapping[str, ExtraValues] = field(default_factory=dict)
+    acts: tuple[Act, ...] | None = None
+    set: State = field(default_factory=dict)
+    clear: tuple[str, ...] = ()
+    reset: tuple[str, ...] = ()
+    state: State | None = None
+    intent: str | None = None
+    """The intent's id, on the message that states it. It stays in force until another is stated."""
+    mentions: tuple[Mention, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    turns: tuple[Message, ...]
+    id: str | None = None
+    now: datetime | None = None
+    domains: tuple[str, ...] | None = None
+    values: Mapping[str, ExtraValues] = field(default_factory=dict)
+    topic: str | None = None
+    """A label: the domain that the dialogue starts in."""
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    ontology: Ontology
+    dialogues: tuple[Dialogue, ...]

@@ -1,0 +1,38 @@
+"""Write a torch module as an ONNX graph without weights, for `ontology_store.runtime.Graph`."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import onnx
+import torch
+from onnx.external_data_helper import set_external_data
+
+
+def export_graph(
+    module: torch.nn.Module, inputs: Mapping[str, torch.Tensor], outputs: Sequence[str], path: Path
+) -> None:
+    """Every axis of every input is left free. Weights keep their names in `module.state_dict()`."""
+    axes = {name: {axis: f"{name}_{axis}" for axis in range(item.dim())} for name, item in inputs.items()}
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):
+        # Only this exporter keeps the weights' names, and a GRU's lengths.
+        torch.onnx.export(
+            module.eval(),
+            tuple(inputs.values()),
+            buffer,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=list(outputs),
+            dynamic_axes=axes,
+            do_constant_folding=False,
+            opset_version=20,
+            dynamo=False,
+        )
+    model = onnx.load_from_string(buffer.getvalue())
+    for weight in model.graph.initializer:
+        set_external_data(weight, "weights")
+        weight.ClearField("raw_data")
+    for node in model.graph.node:
+        node.ClearField("doc_string")
+    path.write_bytes(model.SerializeToString())
