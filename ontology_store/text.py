@@ -6,6 +6,13 @@ from functools import lru_cache
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _NAME_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[_\s]+")
+_WORD = re.compile(r"[^\W_]+")
+_STOP_WORDS = frozenset(
+    _WORD.findall(
+        "a an and any are as at be being by for has have if in is it its of on or s should that the their "
+        "they this user was what when whether which will with"
+    )
+)
 
 
 def identity_key(text: str) -> str:
@@ -23,3 +30,8 @@ def loose_key(text: str) -> str:
 def spoken_name(name: str) -> str:
     """An identifier as words: `pickupDate` and `pickup_date` both give "pickup date"."""
     return _NAME_BREAK.sub(" ", name).strip().lower()
+
+
+def content_words(text: str) -> list[str]:
+    """The distinct lower-cased words of a name or description, less those that any description might hold."""
+    return list(dict.fromkeys(word for word in _WORD.findall(text.lower()) if word not in _STOP_WORDS))
