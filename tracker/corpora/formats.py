@@ -1,0 +1,47 @@
+"""The table of corpus formats, and the one place where a bad folder becomes an error."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ontology_store.errors import InvalidInputError
+from tracker.corpora.sgd import read_sgd
+from tracker.corpora.written import read_written
+from tracker.dialogue import Corpus
+
+SPLITS = ("train", "dev", "test")
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[Path, str], Corpus]
+    expects: str
+    """What the folder must hold, worded to follow "expected"."""
+
+
+FORMATS: Mapping[str, Format] = {
+    "written": Format(read_written, "*.txt files of written dialogues, in UTF-8"),
+    "sgd": Format(read_sgd, "train/, dev/ and test/, each with schema.json and dialogues_*.json"),
+}
+
+
+def read_corpus(format: str, folder: Path, split: str = "train") -> Corpus:
+    """One split of the corpus in `folder`, with the ontology that its labels use."""
+    if format not in FORMATS:
+        raise InvalidInputError(f'No corpus format "{format}". Choose from: {", ".join(FORMATS)}')
+    if split not in SPLITS:
+        raise InvalidInputError(f'No split "{split}". Choose from: {", ".join(SPLITS)}')
+    reader = FORMATS[format]
+    problem = f"Cannot read a {format} corpus in {folder}"
+    try:
+        corpus = reader.read(folder, split)
+    except OSError as error:
+        cause = f"{error.strerror}: {error.filename}"
+        raise InvalidInputError(f"{problem} ({cause}). Expected {reader.expects}") from error
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        # The readers index straight into the published layout, so any other fails in one of these ways.
+        cause = f"{type(error).__name__}: {error}"
+        raise InvalidInputError(f"{problem} ({cause}). Expected {reader.expects}") from error
+    if not corpus.dialogues:
+        raise InvalidInputError(f"{problem} (no dialogues). Expected {reader.expects}")
+    return corpus

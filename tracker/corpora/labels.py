@@ -1,0 +1,27 @@
+"""What the readers of public corpora share: loading, value lists and numbers."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from ontology_store.schema import DONTCARE, Value
+from ontology_store.text import identity_key
+
+MOST_LISTED = 400
+NUMBER = re.compile(r"-?\d+(\.\d+)?")
+
+
+def load_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def commonest_values(said: Counter[str]) -> tuple[Value, ...]:
+    """The values said most often, each in its commonest spelling."""
+    spellings: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for spelling, count in said.most_common():
+        if spelling != DONTCARE:
+            counts[spellings.setdefault(identity_key(spelling), spelling)] += count
+    return tuple(Value(value) for value, _ in counts.most_common(MOST_LISTED))
