@@ -1,11 +1,16 @@
 """The table of corpus formats, and the one place where a bad folder becomes an error."""
 
+import csv
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from ontology_store.errors import InvalidInputError
+from tracker.corpora.multiwoz import read_multiwoz
+from tracker.corpora.restaurant8k import read_restaurant8k
 from tracker.corpora.sgd import read_sgd
+from tracker.corpora.snips import read_snips
+from tracker.corpora.woz import read_woz
 from tracker.corpora.written import read_written
 from tracker.dialogue import Corpus
 
@@ -22,6 +27,10 @@ class Format:
 FORMATS: Mapping[str, Format] = {
     "written": Format(read_written, "*.txt files of written dialogues, in UTF-8"),
     "sgd": Format(read_sgd, "train/, dev/ and test/, each with schema.json and dialogues_*.json"),
+    "multiwoz": Format(read_multiwoz, "schema-2.2.json, and 2.1-star/ with train.tsv, dev.tsv and test.tsv"),
+    "woz": Format(read_woz, "ontology_dstc2_en.json and woz_{train,validate,test}_en.json"),
+    "restaurant8k": Format(read_restaurant8k, "train_0.json and test.json"),
+    "snips": Format(read_snips, "a folder an intent, with train_INTENT_full.json and validate_INTENT.json"),
 }
 
 
@@ -38,7 +47,7 @@ def read_corpus(format: str, folder: Path, split: str = "train") -> Corpus:
     except OSError as error:
         cause = f"{error.strerror}: {error.filename}"
         raise InvalidInputError(f"{problem} ({cause}). Expected {reader.expects}") from error
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except (csv.Error, AttributeError, LookupError, TypeError, ValueError) as error:
         # The readers index straight into the published layout, so any other fails in one of these ways.
         cause = f"{type(error).__name__}: {error}"
         raise InvalidInputError(f"{problem} ({cause}). Expected {reader.expects}") from error

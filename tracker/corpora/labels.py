@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +13,20 @@ from ontology_store.text import identity_key
 MOST_LISTED = 400
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
+# MultiWOZ and WOZ describe the same town.
+AREAS = (Value("centre", ("center",)), Value("north"), Value("south"), Value("east"), Value("west"))
+PRICE_RANGES = (Value("cheap"), Value("moderate"), Value("expensive"))
+
 
 def load_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def commonest_values(said: Counter[str]) -> tuple[Value, ...]:
-    """The values said most often, each in its commonest spelling."""
+def commonest_values(said: Counter[str], key: Callable[[str], str] = identity_key) -> tuple[Value, ...]:
+    """The values said most often, each in its commonest spelling. Spellings with one `key` are one value."""
     spellings: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for spelling, count in said.most_common():
         if spelling != DONTCARE:
-            counts[spellings.setdefault(identity_key(spelling), spelling)] += count
+            counts[spellings.setdefault(key(spelling), spelling)] += count
     return tuple(Value(value) for value, _ in counts.most_common(MOST_LISTED))
