@@ -1,0 +1,170 @@
+"""Date phrases: weekdays, distances from today, and periods, joined to the calendar dates."""
+
+from tracker.values.almanac import MONTHS, WEEKDAYS
+from tracker.values.calendar_dates import HOLIDAY_OPENERS, STEPS, is_date_name, read_calendar_date, with_year
+from tracker.values.days import Day
+from tracker.values.numbers import read_amount
+from tracker.values.numerals import CARDINALS, ORDINALS, Items
+from tracker.values.words import Found, Read, Words, scan, skip, wordset
+
+_PERIOD = Day(period=True)
+_NEAR_DAYS = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1}
+_DAY_PARTS = wordset("morning afternoon evening night arvo eve lunchtime")
+_UNITS = {"day": (1, 0), "week": (7, 0), "fortnight": (14, 0), "month": (0, 1), "year": (0, 12)}
+_PERIODS = wordset("week weekend month year spring summer autumn fall winter")
+_PERIOD_PARTS = wordset("early late mid middle end start beginning later earlier")
+_POINTERS = wordset("this coming upcoming next following last past previous")
+_OPENERS = frozenset({*WEEKDAYS, *MONTHS, *CARDINALS, *ORDINALS, *_NEAR_DAYS, *HOLIDAY_OPENERS, *_UNITS})
+_OPENERS |= _POINTERS | _PERIOD_PARTS | wordset("the a in couple few weekend midweek now")
+# What can follow the commonest openers. Most uses of these words end at this one look-up.
+_AFTER_ARTICLE = _OPENERS | _PERIODS
+
+
+def _read_week(items: Items, index: int) -> Read[int]:
+    """Which week, counted from this one."""
+    at = skip(items, index, "the")
+    if items[at] in STEPS and items[at + 1] in ("week", "weekend"):
+        return at + 2, STEPS[items[at]]
+    return {("week", "after", "next"): (at + 3, 2), ("week", "before", "last"): (at + 3, -2)}.get(
+        items[at : at + 3]
+    )
+
+
+def _pointed(weekday: int, pointers: Items) -> Day:
+    if "next" in pointers or "following" in pointers:
+        return Day(weekday=weekday, weeks_on=1)
+    if pointers and pointers[-1] in ("last", "past", "previous"):
+        return Day(weekday=weekday, backwards=True)
+    if pointers and pointers[-1] in ("coming", "upcoming"):
+        return Day(weekday=weekday, backwards=False)
+    return Day(weekday=weekday, today_counts=bool(pointers))
+
+
+def _read_weekday(words: Words, index: int) -> Read[Day]:
+    items = words.items
+    at = first = index + (items[index] == "the" and items[index + 1] in _POINTERS)
+    while items[at] in _POINTERS and at < first + 2:
+        at += 1
+    weekday = WEEKDAYS.get(items[at])
+    if weekday is None:
+        return None
+    end = at + 1
+    dated = read_calendar_date(words, skip(items, end, ",")) if items[end] else None
+    if dated and dated[1].nth is None:
+        return dated[0], dated[1]._replace(weekday=weekday)
+    if not is_date_name(words, at):
+        return None
+    if week := _read_week(items, skip(items, end, ",", "of")):
+        return week[0], Day(weekday=weekday, weeks_on=week[1])
+    if items[end : end + 2] == ("after", "next"):
+        return end + 2, Day(weekday=weekday, weeks_on=2)
+    if items[end] == "week":
+        return end + 1, Day(weekday=weekday, plus_days=7)
+    return end, _pointed(weekday, items[first:at])
+
+
+def _read_near_day(words: Words, index: int) -> Read[Day]:
+    items = words.items
+    word = items[index]
+    if word in _NEAR_DAYS:
+        return index + 1, Day(plus_days=_NEAR_DAYS[word])
+    if word in ("this", "last") and items[index + 1] in _DAY_PARTS:
+        return index + 2, Day(plus_days=STEPS[word])
+    if word in ("later", "earlier") and items[index + 1] == "today":
+        return index + 2, Day()
+    return (index + 1, Day()) if word == "now" and words.trusted else None
+
+
+def _read_anchor(words: Words, index: int) -> Read[Day]:
+    return _read_near_day(words, index) or read_calendar_date(words, index) or _read_weekday(words, index)
+
+
+def _read_length(words: Words, index: int) -> Read[Day]:
+    """So many days, weeks, months or years, as a shift from today."""
+    items = words.items
+    few = skip(items, index, "a")
+    if items[few] in ("few", "several") and items[few + 1] in _UNITS:
+        return few + 2, _PERIOD
+    amount = read_amount(words, index)
+    at = skip(items, amount[0], "of") if amount else index + (items[index] in ("a", "the"))
+    if items[at] not in _UNITS:
+        return None
+    days, months = (unit * (amount[1][0] if amount else 1) for unit in _UNITS[items[at]])
+    if days % 1 or months % 1:
+        return at + 1, _PERIOD
+    return at + 1, Day(plus_days=int(days), plus_months=int(months))
+
+
+def _shifted(anchor: Day, length: Day, sign: int) -> Day:
+    return anchor._replace(
+        plus_days=anchor.plus_days + sign * length.plus_days,
+        plus_months=anchor.plus_months + sign * length.plus_months,
+        period=length.period,
+    )
+
+
+def _read_distance(words: Words, index: int) -> Read[Day]:
+    """ "In two weeks", "3 days ago", "a week on Friday", "the day after tomorrow"."""
+    items = words.items
+    ahead = items[index] == "in"
+    at = index + ahead + (ahead and items[index + 1] in ("about", "around", "exactly", "like"))
+    length = _read_length(words, at)
+    if not length:
+        return None
+    end, said = length
+    link = items[end]
+    counted = items[at] != "the" and items[at] not in _UNITS
+    if link in ("ago", "back"):
+        return end + 1, _shifted(Day(), said, -1)
+    if link == "from" and items[end + 1] == "now":
+        return end + 2, said
+    if link in ("from", "after", "before") or (link == "on" and said.plus_days in (7, 14)):
+        if anchor := _read_anchor(words, end + 1):
+            return anchor[0], _shifted(anchor[1], said, -1 if link == "before" else 1)
+    elif said.plus_days in (7, 14) and link in ("today", "tomorrow"):
+        return end + 1, _shifted(Day(plus_days=_NEAR_DAYS[link]), said, 1)
+    if ahead and counted:
+        return (skip(items, end, "'", "time") if "time" in items[end : end + 2] else end), said
+    unsigned = items[end - 1] == "fortnight" or (words.trusted and counted)
+    return (end, said._replace(unsigned=True)) if unsigned else None
+
+
+def _read_week_first(words: Words, index: int) -> Read[Day]:
+    items = words.items
+    week = _read_week(items, index)
+    if not week:
+        return None
+    at = skip(items, week[0], ",", "on")
+    if items[at] in WEEKDAYS:
+        return at + 1, Day(weekday=WEEKDAYS[items[at]], weeks_on=week[1])
+    return week[0], _PERIOD
+
+
+def _read_period(words: Words, index: int) -> Read[Day]:
+    items = words.items
+    at = skip(items, index, "the")
+    if items[at] in _PERIOD_PARTS:
+        at = skip(items, at + 1, "of", "in", "the")
+    at += items[at] in _POINTERS
+    word = items[at]
+    if word in MONTHS and is_date_name(words, at) and not read_calendar_date(words, at):
+        return with_year(items, at + 1, _PERIOD)
+    named = word in ("weekend", "midweek") or (word in _PERIODS and (at > index or words.trusted))
+    return (at + 1, _PERIOD) if named else None
+
+
+def _read_date(words: Words, index: int) -> Read[Day]:
+    items = words.items
+    following = items[index + 1]
+    if items[index] in ("the", "a", "in") and following.isalpha() and following not in _AFTER_ARTICLE:
+        return _read_distance(words, index) if items[index] == "in" else None
+    return (
+        _read_distance(words, index)
+        or _read_anchor(words, index)
+        or _read_week_first(words, index)
+        or _read_period(words, index)
+    )
+
+
+def find_dates(words: Words) -> list[Found[Day]]:
+    return scan(words, _read_date, _OPENERS)

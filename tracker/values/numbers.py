@@ -1,0 +1,186 @@
+"""Quantities: figures, words, fractions and words that stand for a count."""
+
+import re
+from decimal import Decimal
+
+from ontology_store.schema import Slot
+from tracker.values.numerals import (
+    CARDINALS,
+    ORDINALS,
+    SCALES,
+    ZEROS,
+    Items,
+    figure,
+    read_cardinal,
+    read_ordinal,
+    read_tens,
+)
+from tracker.values.resolution import Resolution
+from tracker.values.words import Found, Read, Words, scan, skip, wordset
+
+Readings = tuple[Decimal, ...]
+"""One value, or two where the separators can be read either way."""
+
+_COUNTS = {
+    "single": 1,
+    "once": 1,
+    "double": 2,
+    "twice": 2,
+    "both": 2,
+    "triple": 3,
+    "thrice": 3,
+    "quadruple": 4,
+}
+_COUNTS |= {"couple": 2, "pair": 2, "dozen": 12, "none": 0, "nil": 0, "nought": 0}
+# Too common in other senses to be proposed, but clear once they are known to name a number.
+_TRUSTED_COUNTS = {"no": 0, "nothing": 0, "nobody": 0, "without": 0, "alone": 1, "solo": 1, "myself": 1}
+_PARTS = {"half": 2, "quarter": 4, "quarters": 4, "thirds": 3}
+_GLYPHS = {"½": Decimal("0.5"), "¼": Decimal("0.25"), "¾": Decimal("0.75")}
+_MULTIPLIERS = SCALES | {"hundred": 100, "dozen": 12, "k": 10**3, "mil": 10**6, "bn": 10**9}
+_CURRENCIES = wordset("$ £ € ¥ ₹")
+_SIGNS = wordset("minus negative -")
+_OPENERS = frozenset({*CARDINALS, *ORDINALS, *_COUNTS, *_TRUSTED_COUNTS, *_GLYPHS, *_SIGNS})
+_OPENERS |= wordset("a half quarter hundred thousand point")
+_NOT_COUNTED = wordset(
+    "thanks thank i i'm i'd i'll it it's its that that's thats the we we're just make not no sorry wait "
+    "problem worries need more less later earlier longer way idea rush preference actually but and a my"
+)
+_LONGEST_FIGURE = 24
+_PLAIN = re.compile(r"\d*\.?\d+|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?")
+_CONTINENTAL = re.compile(r"\d+,\d+|\d{1,3}(?:\.\d{3})+(?:,\d+)?")
+_FRACTION = re.compile(r"(\d\d?)/([1-9]\d?)")
+
+
+def _figures(word: str) -> Readings:
+    if len(word) > _LONGEST_FIGURE:
+        return ()
+    if _PLAIN.fullmatch(word):
+        return (Decimal(word.replace(",", "")),)
+    if not _CONTINENTAL.fullmatch(word):
+        return ()
+    continental = Decimal(word.replace(".", "").replace(",", "."))
+    if word.count(".") == 1:
+        return (continental, Decimal(word.replace(",", "")))
+    return (continental,)
+
+
+def _ratio(above: int, below: int) -> Decimal:
+    return round(Decimal(above) / below, 6)
+
+
+def _read_fraction(items: Items, index: int) -> Read[Decimal]:
+    word = items[index]
+    if word in _GLYPHS:
+        return index + 1, _GLYPHS[word]
+    if "/" in word and (match := _FRACTION.fullmatch(word)):
+        return index + 1, _ratio(int(match[1]), int(match[2]))
+    if word in ("half", "quarter"):
+        return index + 1, _ratio(1, _PARTS[word])
+    above = 1 if word == "a" else CARDINALS.get(word, 0)
+    below = _PARTS.get(items[index + 1], 0)
+    return (index + 2, _ratio(above, below)) if 0 < above < below else None
+
+
+def _read_decimals(items: Items, index: int) -> Read[Decimal]:
+    """From "point" on."""
+    if items[index] != "point":
+        return None
+    end, digits = index + 1, ""
+    if figure(items[end]) is not None:
+        return end + 1, Decimal("." + items[end])
+    while len(digits) < 8 and (part := (end + 1, 0) if items[end] in ZEROS else read_tens(items, end)):
+        end, digits = part[0], digits + str(part[1])
+    return (end, Decimal("." + digits)) if digits else None
+
+
+def _read_whole(items: Items, index: int) -> Read[Readings]:
+    word = items[index]
+    if word[-1:].isdecimal():
+        readings = _figures(word)
+        return (index + 1, readings) if readings else None
+    if cardinal := read_cardinal(items, index):
+        return cardinal[0], (Decimal(cardinal[1]),)
+    end = index + (word == "a" and items[index + 1] in ("couple", "pair", "dozen"))
+    return (end + 1, (Decimal(_COUNTS[items[end]]),)) if items[end] in _COUNTS else None
+
+
+def _read_remainder(items: Items, index: int) -> Read[Decimal]:
+    """What follows a whole number: "point five", "and a half", "1/2"."""
+    if items[index] == "point":
+        return _read_decimals(items, index)
+    if items[index].isalpha() and items[index] != "and":
+        return None
+    fraction = _read_fraction(items, skip(items, index, "and"))
+    return fraction if fraction and fraction[1] < 1 else None
+
+
+def read_amount(words: Words, index: int) -> Read[Readings]:
+    """A number with no sign that is not an ordinal."""
+    items = words.items
+    if part := _read_fraction(items, index) or _read_decimals(items, index):
+        end, readings = part[0], tuple([part[1]])
+        multiplier = skip(items, end, "of", "a")
+    elif whole := _read_whole(items, index):
+        end, readings = whole
+        if remainder := _read_remainder(items, end):
+            end, readings = remainder[0], tuple(value + remainder[1] for value in readings)
+        multiplier = end + (items[end] == "of" and items[end - 1] == "couple")
+    else:
+        return None
+    factor = _MULTIPLIERS.get(items[multiplier])
+    # "2m" is as often metres, so it takes a currency sign to make it millions.
+    if items[multiplier] == "m" and items[index - 1] in _CURRENCIES:
+        factor = 10**6
+    return (multiplier + 1, tuple(value * factor for value in readings)) if factor else (end, readings)
+
+
+def _is_sign(words: Words, index: int) -> bool:
+    """A dash is a sign when it touches its figure and follows no other: not in "3-5" or "3 -5"."""
+    before = words.items[index - 1]
+    if words.items[index] != "-":
+        return True
+    return (
+        words.touches(index + 1)
+        and not before[-1:].isdecimal()
+        and not (words.touches(index) and before.isalpha())
+    )
+
+
+def _read_number(words: Words, index: int) -> Read[Readings]:
+    items = words.items
+    word = items[index]
+    if word in _SIGNS:
+        amount = _is_sign(words, index) and read_amount(words, index + 1 + (items[index + 1] in _CURRENCIES))
+        return (amount[0], tuple(-value for value in amount[1])) if amount else None
+    if word in _TRUSTED_COUNTS:
+        counts = word == "no" and items[index + 1].isalpha() and items[index + 1] not in _NOT_COUNTED
+        counts = counts and items[index + 1] not in CARDINALS
+        return (index + 1, (Decimal(_TRUSTED_COUNTS[word]),)) if counts else None
+    if ordinal := read_ordinal(items, index):
+        is_pause = word == "second" and items[index - 1] in ("a", "one", "per")
+        return None if is_pause else (ordinal[0], (Decimal(ordinal[1]),))
+    return read_amount(words, index)
+
+
+def _read_implied(words: Words, index: int) -> Read[Readings]:
+    value = _TRUSTED_COUNTS.get(words.items[index])
+    return None if value is None else (index + 1, (Decimal(value),))
+
+
+def find_numbers(words: Words) -> list[Found[Readings]]:
+    found = scan(words, _read_number, _OPENERS)
+    return scan(words, _read_implied, _OPENERS) if words.trusted and not found else found
+
+
+def _write(value: Decimal) -> str:
+    return f"{value.normalize():f}" if value else "0"
+
+
+def resolve_number(slot: Slot, readings: Readings) -> Resolution:
+    written = tuple(map(_write, readings))
+    if len(written) > 1:
+        return Resolution(reason="ambiguous", candidates=written)
+    value = float(readings[0])
+    if (slot.min is not None and value < slot.min) or (slot.max is not None and value > slot.max):
+        return Resolution(reason="out_of_range", candidates=written)
+    return Resolution(written[0])

@@ -1,0 +1,79 @@
+"""What the words round a value add to it: a bound, a range or a choice."""
+
+import re
+
+from tracker.values.resolution import Relation
+
+REACH = 60
+"""How many characters to either side of a value are read."""
+
+_HEDGES = r"(?:\s+(?:about|around|roughly|like|say|maybe|the|on|at|of|is|this))*[\s$£€¥₹~:]*$"
+_NEGATION = r"(?P<negated>(?:\bno(?=\s+\w+\s+than)|\b(?:not|nothing|never|cannot|cant|dont)|n['’]t)(?:\s+\w+){0,4}?\s+)?"
+
+
+def _before(low: str, high: str, floor: str, ceiling: str) -> re.Pattern[str]:
+    """`low` and `high` turn round under a negation; `floor` and `ceiling` do not."""
+    bounds = rf"{_NEGATION}(?<!\w)(?:(?P<low>{low})|(?P<high>{high}))|(?<!\w)(?:(?P<floor>{floor})|{ceiling})"
+    return re.compile(f"(?:{bounds}){_HEDGES}", re.IGNORECASE)
+
+
+def _after(floor: str, ceiling: str) -> re.Pattern[str]:
+    """A unit may stand between the value and these, as in "4 stars or more"."""
+    return re.compile(
+        rf"%?(?:\s*[a-z]+\b){{0,2}}?\s*(?:(?P<floor>{floor})|{ceiling})(?![\w$£€]|\s+\d)", re.IGNORECASE
+    )
+
+
+_AMOUNT = (
+    _before(
+        r"(?:more|greater|higher|bigger|larger|longer|older)\s+than|over|above|exceed(?:ing)?|>",
+        r"(?:less|fewer|lower|smaller|cheaper|shorter|younger)\s+than|under|below|<",
+        r"at\s*least|min(?:imum)?|upwards\s+of|>=|≥",
+        r"at\s+most|up\s*to|max(?:imum)?|within|<=|≤",
+    ),
+    _after(
+        r"\b(?:or|and)\s+(?:more|above|over|up|higher|better)|\bat\s+(?:the\s+)?least|\bminimum|(?<=\d)\+",
+        r"\b(?:or|and)\s+(?:less|fewer|under|below|lower)|\bat\s+(?:the\s+)?most|\bmax(?:imum)?|\btops",
+    ),
+)
+_MOMENT = (
+    _before(
+        r"after|later\s+than|past",
+        r"before|(?:earlier|sooner)\s+than|prior\s+to",
+        r"earliest|(?:not|n['’]t)(?:\s+\w+){0,3}?\s+(?:until|till)",
+        r"by|latest|within",
+    ),
+    _after(
+        r"\b(?:or|and)\s+(?:later|after)|\bonwards?|\bat\s+the\s+earliest",
+        r"\bor\s+(?:earlier|before|sooner)|\b(?:at\s+the\s+)?(?<!the )latest|\bat\s+the\s+latest",
+    ),
+)
+_RANGE = re.compile(
+    r"\s*(?:[a-z%]+\s+)??(?:-|–|—|to|till?|until|through|thru|(?P<and>and|&))[\s$£€¥₹]*", re.IGNORECASE
+)
+_BETWEEN = re.compile(r"\bbetween[\s$£€¥₹]*$", re.IGNORECASE)
+_CHOICE = re.compile(r",?\s*(?:or|/)\s*(?:maybe\s+|on\s+|at\s+)?[$£€¥₹]?", re.IGNORECASE)
+
+
+def relation_at(text: str, start: int, end: int, amount: bool) -> Relation | None:
+    """The bound that the words round a number (`amount`), or else a date or time, put on it."""
+    before, after = _AMOUNT if amount else _MOMENT
+    if match := before.search(text, max(0, start - REACH), start):
+        is_floor = bool(match["floor"] or match["low"]) != bool(match["negated"])
+    elif match := after.match(text, end, end + REACH):
+        is_floor = bool(match["floor"])
+    else:
+        return None
+    if amount:
+        return "at_least" if is_floor else "at_most"
+    return "after" if is_floor else "before"
+
+
+def joins_range(text: str, start: int, end: int, following: int) -> bool:
+    """Whether the value at `start:end` and the one at `following` are the ends of a range."""
+    link = _RANGE.fullmatch(text, end, following) if following - end < REACH else None
+    return bool(link and (not link["and"] or _BETWEEN.search(text, max(0, start - REACH), start)))
+
+
+def joins_choice(text: str, end: int, following: int) -> bool:
+    return following - end < REACH and bool(_CHOICE.fullmatch(text, end, following))

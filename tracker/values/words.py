@@ -1,0 +1,114 @@
+"""A message as lower-case words, and the scan that applies a reader along it."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+_WORD = re.compile(
+    r"""[ap]\.\ ?m\b\.? | o['’\ ]\ ?clock | 2(?:mor+ow?|day|nite|night)\b
+      | [^\W\d_½¼¾]+(?:['’][^\W\d_]+)?
+      | \d{4}-\d\d?-\d\d?(?!\d) | \d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:])
+      | \d+(?:st|nd|rd|th)\b | \d+(?:[.,:/]\d+)* | (?<![\w.])\.\d+
+      | (?<![a-z])- | -(?![a-z]) | [^\s-]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SPELLINGS = {
+    "tomorrow": "tmrw tmr tmw tmrow tomo tomoz tomoro tomorow tommorow tommorrow tomorro tomorrw tomrrow "
+    "2moro 2morro 2morow 2morrow tomorrow's tomorrows",
+    "today": "2day tdy today's todays",
+    "tonight": "tonite 2nite 2night tonight's",
+    "yesterday": "yday yest yesturday yesterday's",
+    "next": "nxt",
+    "week": "wk weeks wks week's",
+    "weekend": "wknd",
+    "day": "days day's",
+    "fortnight": "fortnights fortnight's",
+    "month": "months mth mths month's",
+    "year": "years yr yrs year's",
+    "hour": "hours hr hrs hour's",
+    "minute": "minutes min mins",
+    "am": "a.m a.m.",
+    "pm": "p.m p.m.",
+    "oclock": "o'clock",
+    "christmas": "xmas",
+    "forty": "fourty",
+    "ninety": "ninty",
+    "ninth": "nineth",
+    "twelfth": "twelth",
+    "-": "– — −",
+}
+_STANDARD = {variant: word for word, variants in _SPELLINGS.items() for variant in variants.split()}
+_STANDARD |= {
+    "o clock": "oclock",
+    "o' clock": "oclock",
+    "a. m.": "am",
+    "p. m.": "pm",
+    "a. m": "am",
+    "p. m": "pm",
+}
+# Readers look a few words ahead and behind without checking bounds; a negative index lands here too.
+_PADDING = ("",) * 8
+
+
+def wordset(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    text: str
+    items: tuple[str, ...]
+    spans: tuple[tuple[int, int], ...]
+    trusted: bool
+    """The text is already known to name a value, so "may" is a month and "14" can be a day."""
+
+    def touches(self, index: int) -> bool:
+        """Whether this word follows the one before it with no space."""
+        return 0 < index < len(self.spans) and self.spans[index - 1][1] == self.spans[index][0]
+
+    def as_typed(self, index: int) -> str:
+        return self.text[slice(*self.spans[index])]
+
+
+class Found(NamedTuple, Generic[T]):
+    """A value and its place in characters."""
+
+    start: int
+    end: int
+    value: T
+
+
+Read = tuple[int, T] | None
+"""What a reader returns: the index of the first word that it left, and what it read."""
+
+
+@lru_cache(maxsize=512)
+def split_words(text: str, trusted: bool = False) -> Words:
+    spans = tuple([match.span() for match in _WORD.finditer(text)])
+    straight = text.replace("’", "'")
+    lowered = [straight[start:end].lower() for start, end in spans]
+    return Words(text, (*map(_STANDARD.get, lowered, lowered), *_PADDING), spans, trusted)
+
+
+def scan(words: Words, read: Callable[[Words, int], Read[T]], openers: frozenset[str]) -> list[Found[T]]:
+    """Every value from left to right. Only a figure or one of `openers` is worth a call to the reader."""
+    found = []
+    free = 0
+    for index in [
+        i for i, word in enumerate(words.items) if word in openers or word[:2].strip(".")[:1].isdecimal()
+    ]:
+        if index >= free and (result := read(words, index)):
+            free = result[0]
+            found.append(Found(words.spans[index][0], words.spans[free - 1][1], result[1]))
+    return found
+
+
+def skip(items: tuple[str, ...], index: int, *optional: str) -> int:
+    """The index after whichever of these words stand here, in this order."""
+    for word in optional:
+        index += items[index] == word
+    return index
