@@ -2,37 +2,39 @@
 
 from string import ascii_lowercase
 
+from tracker.values.days import LAST, Day
 from tracker.values.words import wordset
-
-LAST = -1
-"""As a day: the last of its month. As `nth`: the month's last such weekday."""
 
 # Real words and names that lie one letter from a weekday or month.
 _NOT_SLIPS = wordset(
-    "sundae sundry sunray sundaes monda mondays match marsh larch parch mach marc marcy marco marche mirch "
-    "arch merch marcia marcha avril augusta auguste augusto remember dismember frida"
+    "sundae sundry sunray funday frida match marsh mach marc marci marco marcy avril augusta"
 )
+# Shorter names have too many real words for neighbours.
 _SHORTEST_GUESSED = 5
 
 
-def _slips(name: str) -> set[str]:
-    """The spellings that are one letter dropped, added, changed or swapped away, the first letter kept."""
-    cuts = [(name[:at], name[at:]) for at in range(1, len(name) + 1)]
-    slips = {head + tail[1:] for head, tail in cuts} | {
-        head + tail[1:2] + tail[:1] + tail[2:] for head, tail in cuts
-    }
-    return slips | {
-        head + letter + tail[drop:] for head, tail in cuts for letter in ascii_lowercase for drop in (0, 1)
-    }
+def _slips(name: str, kept: int) -> set[str]:
+    """The spellings one dropped, added, changed or swapped letter away, with the first `kept` left alone."""
+    slips = set()
+    for at in range(kept, len(name) + 1):
+        head, tail = name[:at], name[at:]
+        slips |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
+        slips |= {head + letter + rest for letter in ascii_lowercase for rest in (tail, tail[1:])}
+    return slips - _NOT_SLIPS
 
 
 def _names(entries: str, first: int) -> dict[str, int]:
-    names: dict[str, int] = {}
+    """A slip that fits two names goes to the one with its first letter: "munday" is Monday."""
+    loose: dict[str, int] = {}
+    close: dict[str, int] = {}
     for number, entry in enumerate(entries.split(","), first):
         name, *short = entry.split()
-        slips = _slips(name) - _NOT_SLIPS if len(name) >= _SHORTEST_GUESSED else set()
-        names |= dict.fromkeys([*slips, name, f"{name}'s", f"{name}s", *short], number)
-    return names
+        slips = (
+            _slips(name, 0 if len(name) > _SHORTEST_GUESSED else 1) if len(name) >= _SHORTEST_GUESSED else ()
+        )
+        for spelling in (*slips, name, *short):
+            (close if spelling[0] == name[0] else loose)[spelling] = number
+    return loose | close
 
 
 WEEKDAYS = _names(
@@ -41,26 +43,37 @@ WEEKDAYS = _names(
     0,
 )
 MONTHS = _names(
-    "january jan, february feb, march mar, april apr, may, june jun, july jul, august aug, "
-    "september sep sept, october oct, november nov, december dec",
+    "january jan, february feb, march mar, april apr, may, june jun juen jnue, july jul jly jully juyl, "
+    "august aug, september sep sept, october oct, november nov, december dec",
     1,
 )
 EVERYDAY_WORDS = wordset("sat sun wed may march mar jan august")
 """Names that are other words too, and need a neighbour to show that they are dates."""
 
-# Month and day, or month, weekday and which one of the month.
-HOLIDAYS: dict[tuple[str, ...], tuple[int, ...]] = {
-    ("christmas", "eve"): (12, 24),
-    ("christmas",): (12, 25),
-    ("boxing", "day"): (12, 26),
-    ("new", "year", "eve"): (12, 31),
-    ("nye",): (12, 31),
-    ("new", "year"): (1, 1),
-    ("halloween",): (10, 31),
-    ("valentine's",): (2, 14),
-    ("valentines",): (2, 14),
-    ("st", "patrick's"): (3, 17),
-    ("st", "patricks"): (3, 17),
-    ("bonfire", "night"): (11, 5),
-    ("thanksgiving",): (11, 3, 4),
+_THANKSGIVING = Day(month=11, weekday=3, nth=4)
+_EASTER = Day(easter=True)
+# Spelt as `split_words` leaves them, less any possessive. A name comes before any that it starts with.
+HOLIDAYS = {
+    ("christmas", "eve"): Day(24, 12),
+    ("christmas",): Day(25, 12),
+    ("boxing", "day"): Day(26, 12),
+    ("new", "year", "eve"): Day(31, 12),
+    ("nye",): Day(31, 12),
+    ("new", "year"): Day(1, 1),
+    ("halloween",): Day(31, 10),
+    ("valentine",): Day(14, 2),
+    ("valentines",): Day(14, 2),
+    ("st", "patrick"): Day(17, 3),
+    ("st", "patricks"): Day(17, 3),
+    ("bonfire", "night"): Day(5, 11),
+    ("memorial", "day"): Day(month=5, weekday=0, nth=LAST),
+    ("labor", "day"): Day(month=9, weekday=0, nth=1),
+    ("thanksgiving",): _THANKSGIVING,
+    ("black", "friday"): _THANKSGIVING._replace(plus_days=1),
+    ("cyber", "monday"): _THANKSGIVING._replace(plus_days=4),
+    ("good", "friday"): _EASTER._replace(plus_days=-2),
+    ("easter", "saturday"): _EASTER._replace(plus_days=-1),
+    ("easter", "sunday"): _EASTER,
+    ("easter", "monday"): _EASTER._replace(plus_days=1),
+    ("easter",): _EASTER,
 }

@@ -2,8 +2,8 @@
 
 import re
 
-from tracker.values.almanac import EVERYDAY_WORDS, HOLIDAYS, LAST, MONTHS, WEEKDAYS
-from tracker.values.days import Day
+from tracker.values.almanac import EVERYDAY_WORDS, HOLIDAYS, MONTHS, WEEKDAYS
+from tracker.values.days import LAST, Day
 from tracker.values.numerals import (
     ORDINALS,
     Items,
@@ -13,7 +13,7 @@ from tracker.values.numerals import (
     read_pair,
     read_small,
 )
-from tracker.values.words import Read, Words, skip, wordset
+from tracker.values.words import Read, Words, ends_phrase, skip, wordset
 
 STEPS = {"this": 0, "next": 1, "following": 1, "last": -1, "previous": -1}
 HOLIDAY_OPENERS = frozenset(name[0] for name in HOLIDAYS)
@@ -22,13 +22,16 @@ _YEARS = range(1900, 2100)
 _CENTURY_PIVOT = 50
 _NUMERIC = re.compile(r"(\d{4}|\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d?))?")
 _CLOCK_WORDS = wordset("am pm oclock ish")
-_AFTER_A_DAY = wordset(
-    "at in on of for from to and or but if is was would will works please pls then instead by until till through "
-    "around about after before so i we it that not though with as sounds suits morning afternoon evening night"
+_BEFORE_A_DAY = ("", "the", "on", "from", "between")
+_JOINS = wordset("to - and or till until through")
+_BEFORE_A_NAME = wordset(
+    "on in for this next last coming by until till til from to or and before after of early late mid"
 )
+_NOT_BEFORE_A_WEEKDAY = wordset("the i we he she they was of full")
+_NOT_BEFORE_A_DATE = wordset("$ £ € at")
 
 
-def _read_year(items: Items, index: int) -> Read[int]:
+def read_year(items: Items, index: int) -> Read[int]:
     if (year := figure(items[index])) is not None:
         return (index + 1, year) if year in _YEARS and items[index + 1] != "hour" else None
     century = {"nineteen": 1900, "twenty": 2000}.get(items[index])
@@ -39,8 +42,8 @@ def _read_year(items: Items, index: int) -> Read[int]:
 
 
 def with_year(items: Items, index: int, said: Day) -> tuple[int, Day]:
-    after = skip(items, index, ",", "of")
-    if year := _read_year(items, after):
+    after = skip(items, index, ",", "of", "-", "/")
+    if year := read_year(items, after):
         return year[0], said._replace(year=year[1])
     if items[after] in STEPS and items[after + 1] == "year":
         return after + 2, said._replace(years_on=STEPS[items[after]])
@@ -49,6 +52,11 @@ def with_year(items: Items, index: int, said: Day) -> tuple[int, Day]:
 
 def _read_month(items: Items, index: int, said: Day) -> Read[Day]:
     """The month that follows a day: "of March 2027", "next month", "of the month"."""
+    # In "start March 3" and "for one August 5" the month has a day of its own.
+    if items[index] in MONTHS and items[index - 1].isalpha() and items[index - 1] not in ORDINALS:
+        own = read_ordinal(items, index + 1) or read_small(items, index + 1)
+        if own and not read_year(items, index + 1):
+            return None
     index += items[index] in ("of", "in", "-", "/")
     if items[index] in MONTHS:
         return with_year(items, index + 1, said._replace(month=MONTHS[items[index]]))
@@ -60,9 +68,14 @@ def _read_month(items: Items, index: int, said: Day) -> Read[Day]:
 
 def _read_numeric(words: Words, index: int) -> Read[Day]:
     match = _NUMERIC.fullmatch(words.items[index])
-    if not match or (match[2] == "." and not match[4] and not words.trusted):
+    if not match:
         return None
     first, second = int(match[1]), int(match[3])
+    if match[2] == "." and not match[4] and not words.trusted:
+        # Most such figures are prices or times.
+        before = words.items[index - 1]
+        if len(match[0]) < 5 or not 1 <= second <= 12 or before in _NOT_BEFORE_A_DATE or before in WEEKDAYS:
+            return None
     if len(match[1]) == 4:
         return (index + 1, Day(int(match[4]), second, first)) if match[4] else None
     if max(first, second) > 31:
@@ -104,15 +117,18 @@ def _read_day_first(words: Words, index: int) -> Read[Day]:
         return dated
     if not 1 <= number <= 31:
         return None
-    ends_phrase = not items[end].isalpha() or items[end] in _AFTER_A_DAY
-    if ordinal and (items[at][0].isdecimal() or number > 3 or (at > index and ends_phrase)):
-        return end, Day(number)
-    alone = words.trusted and not items[end]
-    return (end, Day(number)) if alone or (at > index and ends_phrase and items[at].isdecimal()) else None
+    is_figure = items[at][0].isdecimal()
+    is_marked = at > index and ends_phrase(items[end])
+    is_day = (is_figure or is_marked or number > 3) if ordinal else (is_figure and is_marked)
+    if words.trusted and (not items[end] or items[end] in _JOINS):
+        is_day = (
+            is_day or items[at - 1] in _JOINS or items[at - 1] in WEEKDAYS or items[at - 1] in _BEFORE_A_DAY
+        )
+    return (end, Day(number)) if is_day else None
 
 
 def _read_month_edge(items: Items, index: int) -> Read[Day]:
-    """ "The end of the month", "the last day of March", "the last Friday in May"."""
+    """As in "the end of the month", "the last day of March", "the last Friday in May"."""
     at = skip(items, index, "the")
     word, following = items[at], items[at + 1]
     if word in ("end", "start", "beginning"):
@@ -129,12 +145,13 @@ def _read_month_edge(items: Items, index: int) -> Read[Day]:
 
 
 def _read_holiday(items: Items, index: int) -> Read[Day]:
-    for name, when in HOLIDAYS.items():
-        end = index + len(name)
-        if items[index:end] == name:
-            said = (
-                Day(when[1], when[0]) if len(when) == 2 else Day(month=when[0], weekday=when[1], nth=when[2])
-            )
+    for name, said in HOLIDAYS.items():
+        end = index
+        for word in name:
+            if items[end] != word:
+                break
+            end = skip(items, end + 1, "'s")
+        else:
             return with_year(items, skip(items, end, "day"), said)
     return None
 
@@ -145,13 +162,10 @@ def read_calendar_date(words: Words, index: int) -> Read[Day]:
     if word in MONTHS:
         return _read_month_first(words, index)
     if word in HOLIDAY_OPENERS:
-        return _read_holiday(items, index)
+        # In "sounds good Friday then" the day is only a Friday.
+        is_praise = word == "good" and not words.trusted and items[index - 1] not in _BEFORE_A_NAME
+        return None if is_praise else _read_holiday(items, index)
     return _read_numeric(words, index) or _read_day_first(words, index) or _read_month_edge(items, index)
-
-
-_BEFORE_A_NAME = wordset(
-    "on in for this next last coming by until till til from to or and before after of early late mid"
-)
 
 
 def is_date_name(words: Words, index: int) -> bool:
@@ -162,5 +176,5 @@ def is_date_name(words: Words, index: int) -> bool:
     if items[index] in MONTHS:
         return index > 0 and words.as_typed(index)[0].isupper() and items[index + 1] not in ("i", "we")
     following = items[index + 1]
-    dated = not following.isalpha() or following in ORDINALS or following in _AFTER_A_DAY
-    return dated and items[index - 1] not in ("the", "i", "we", "he", "she", "they", "was", "of", "full")
+    dated = ends_phrase(following) or following in ORDINALS or following in ("week", "next")
+    return dated and items[index - 1] not in _NOT_BEFORE_A_WEEKDAY

@@ -5,21 +5,23 @@ from datetime import datetime
 
 from ontology_store.schema import Slot
 from tracker.values.resolution import Resolution
-from tracker.values.surroundings import REACH, joins_choice, joins_range
+from tracker.values.surroundings import REACH, joins_choice, joins_range, neighbours
 from tracker.values.times import Time, find_times
-from tracker.values.words import Found, split_words
+from tracker.values.words import Found
 
 _DAY = 24 * 60
 _NOON = 12 * 60
 _WRITTEN = re.compile(r"(\d\d?):(\d\d)")
 # The middle of each part of the day, as an hour. A bare hour takes the reading that is closer to it.
-_DAY_PARTS = {"morning": 7, "breakfast": 8, "brunch": 11, "lunch": 13, "lunchtime": 13, "afternoon": 15}
-_DAY_PARTS |= {"evening": 19, "dinner": 19, "supper": 19, "night": 22.5, "tonight": 22.5, "tonite": 22.5}
-# Not the greetings, nor the night in "a night" and "per night", which is a unit.
-_DAY_PART = re.compile(
-    rf"(?<!good )(?:(?<!\ba )(?<!per )(?<!one )(?<!\d[ -])|(?!night))\b({'|'.join(_DAY_PARTS)})\b(?:ing)?",
-    re.IGNORECASE,
-)
+_DAY_PARTS = {"morning": 6.75, "afternoon": 15, "evening": 19, "night": 22, "tonight": 21.5, "tonite": 21.5}
+_MEALS = {"breakfast": 8, "brunch": 11, "lunch": 13, "dinner": 19, "supper": 19}
+_DAY_PART = re.compile(rf"\b(?:{'|'.join(_DAY_PARTS | _MEALS)})\b", re.IGNORECASE | re.ASCII)
+# A greeting, or the night in "a night" and "per night", which is a unit.
+_NO_CUE = re.compile(r"(?:good \w+|(?:\b(?:a|per|one)|\d)[ -]night)$", re.IGNORECASE)
+_SAME_CLAUSE = re.compile(r"[\w ]{1,30}")
+_CHANGE = re.compile(r"\b(?:mov|chang|push|shift|switch|reschedul|bring|bump)", re.IGNORECASE)
+_LONGEST_RANGE = 10 * 60
+_GREETING_GAP = 12
 
 
 def _minutes(written: str | None) -> int | None:
@@ -35,6 +37,8 @@ def _readings(time: Time) -> list[int]:
     pm = (am + _NOON) % _DAY
     if time.half is None:
         return [am, pm] if 8 <= time.hour <= 11 else [pm, am]
+    if time.half == "am" and time.hour == 12 and time.minute < 0:
+        return [pm]  # "Quarter to 12 in the morning" is before noon.
     return [am if time.half == "am" or (time.half == "night" and time.hour % 12 < 5) else pm]
 
 
@@ -53,22 +57,38 @@ def _by_partner(text: str, found: Found[Time], others: list[Found[Time]], readin
             return _closest(readings, partner)
         if joins_range(text, first.start, first.end, second.start):
             sign = 1 if other is first else -1
-            return min(readings, key=lambda minutes: sign * (minutes - partner) % _DAY or _DAY)
+            length, minutes = min(
+                (sign * (minutes - partner) % _DAY or _DAY, minutes) for minutes in readings
+            )
+            # "Move it from 7 pm to 6" is a change, which may go backwards.
+            is_change = length > _LONGEST_RANGE or _CHANGE.search(
+                text, max(0, first.start - REACH), first.start
+            )
+            return _closest(readings, partner) if is_change else minutes
     return None
+
+
+def _is_cue(text: str, cue: re.Match[str], found: Found[Time], others: list[Found[Time]]) -> bool:
+    if cue[0].lower() in _MEALS:
+        return bool(_SAME_CLAUSE.fullmatch(text, cue.end(), found.start))
+    if (
+        cue.start() == 0
+        and text.startswith((",", "!"), cue.end())
+        and found.start - cue.end() > _GREETING_GAP
+    ):
+        return False
+    is_taken = any(other.start <= cue.start() < other.end for other in others)
+    return not is_taken and not _NO_CUE.search(text, max(0, cue.start() - len("good ")), cue.end())
 
 
 def _by_day_part(text: str, found: Found[Time], others: list[Found[Time]], readings: list[int]) -> int | None:
     """The half that the nearest part of the day gives, unless that belongs to another time."""
-    cues = [
-        cue
-        for cue in _DAY_PART.finditer(text, max(0, found.start - 2 * REACH), found.end + 2 * REACH)
-        if not any(other.start <= cue.start() < other.end for other in others)
-        and not (cue.start() == 0 and text[cue.end() : cue.end() + 1] in (",", "!"))
-    ]
+    named = _DAY_PART.finditer(text, max(0, found.start - 2 * REACH), found.end + 2 * REACH)
+    cues = [cue for cue in named if _is_cue(text, cue, found, others)]
     if not cues:
         return None
     cue = min(cues, key=lambda cue: max(found.start - cue.end(), cue.start() - found.end))
-    middle = _DAY_PARTS.get(cue[1].lower(), 12) * 60
+    middle = (_DAY_PARTS | _MEALS)[cue[0].lower()] * 60
     chosen = _closest(readings, middle)
     # In "tomorrow morning at 9, back at 5" the morning is over by the second time.
     between = [other for other in others if cue.end() <= other.start < found.start]
@@ -80,18 +100,14 @@ def _is_open(slot: Slot, minutes: int) -> bool:
     first, last = map(_minutes, slot.hours or (None, None))
     if first is None or last is None:
         return True
-    return first <= minutes <= last if first <= last else minutes >= first or minutes <= last
+    return (minutes - first) % _DAY <= last - first + _DAY * (last < first)
 
 
 def _choose(slot: Slot, text: str, found: Found[Time], near: str | None) -> int:
     readings = _readings(found.value)
     if len(readings) == 1:
         return readings[0]
-    others = [
-        other
-        for other in find_times(split_words(text))
-        if not other.value.period and (other.end <= found.start or other.start >= found.end)
-    ]
+    others = [other for other in neighbours(find_times, text, found) if not other.value.period]
     for cue in (_by_partner, _by_day_part):
         if (minutes := cue(text, found, others, readings)) is not None:
             return minutes

@@ -7,22 +7,35 @@ from tracker.values.digits import REPEATS, read_group
 from tracker.values.numerals import CARDINALS, Items
 from tracker.values.words import Words, wordset
 
-_NATO = wordset(
-    "alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike november oscar "
-    "papa quebec romeo sierra tango uniform victor whiskey whisky xray x-ray yankee zulu zed zee"
+_NATO = (
+    "alpha alfa bravo charlie delta echo foxtrot golf hotel india juliet juliett kilo lima mike november "
+    "oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray x-ray yankee zulu"
 )
+# Only those names of letters that are not everyday words as well.
+_LETTER_NAMES = {word: word[0] for word in f"{_NATO} ay bee cee dee gee jay kay pee tee vee zed zee".split()}
+_LETTER_NAMES |= {
+    "eff": "f",
+    "aitch": "h",
+    "el": "l",
+    "ell": "l",
+    "em": "m",
+    "en": "n",
+    "ess": "s",
+    "ex": "x",
+}
 _MARKS = {"dash": "-", "hyphen": "-", "slash": "/", "underscore": "_", "dot": ".", "space": " "}
 _SHORT_WORDS = wordset(
-    "am an as at be by do go he hi if in is it me my no of oh ok on or pm so to up us we ya "
+    "am an as at be by do go he hi if in is it me my no of oh ok on or pm so to up us we ya um uh er ah eh "
     "mr mrs dr st try why dry fly pls thx hmm gym kg km ml mg cm mm lb lbs ft hr hrs"
 )
 _FILLERS = wordset(
     "it it's its is the my code number no ref reference id that's thats please thanks um uh and"
 )
-_SPOKEN = frozenset({*_NATO, *CARDINALS, *REPEATS})
+_SPOKEN = frozenset({*_LETTER_NAMES, *CARDINALS, *REPEATS})
 _CHUNK = re.compile(r"[^\W_]+(?:[-/_'’.][^\W_]+)*")
-_LETTERS = re.compile(r"[A-Z]{2,5}(?:-[A-Z]+)*|[a-z]{2}|[b-df-hj-np-tv-xz]{3,4}")
-_NOT_CODE = re.compile(r"\d+(?:st|nd|rd|th)|\d\d?(?:\.?\d\d)?(?:[ap]\.?m|ish)")
+_LETTERS = re.compile(r"[A-Z]{2,5}|[A-Z]+(?:-[A-Z]+)+|[a-z]{2}|[b-df-hj-np-tv-xz]{3,4}")
+_NOT_CODE = re.compile(r"\d+(?:st|nd|rd|th)|\d\d?(?:\.?\d\d)?(?i:[ap]\.?m|ish)")
+_MIXED = re.compile(r"[A-Z]\d|\d[A-Z]")
 _DIGIT = re.compile(r"\d")
 _PADDING = ("",) * 4
 
@@ -42,11 +55,11 @@ def _spoken(items: Items, index: int) -> tuple[int, str] | None:
             if items[example].startswith(word):
                 return example + 1, word
         return None
-    if word in _NATO:
-        return index + 1, word[0]
+    if word in _LETTER_NAMES:
+        return index + 1, _LETTER_NAMES[word]
     letter = items[index + 1]
-    if word in REPEATS and (letter in _NATO or (len(letter) == 1 and letter.isalpha())):
-        return index + 2, letter[0] * REPEATS[word]
+    if word in REPEATS and (letter in _LETTER_NAMES or (len(letter) == 1 and letter.isalpha())):
+        return index + 2, _LETTER_NAMES.get(letter, letter) * REPEATS[word]
     return read_group(items, index) if word.isalpha() else None
 
 
@@ -69,7 +82,7 @@ def _pieces(text: str) -> list[_Piece]:
 
 def _is_typed(chunk: str) -> bool:
     if not chunk.isalpha() and _DIGIT.search(chunk):
-        return not _NOT_CODE.fullmatch(chunk.lower())
+        return not _NOT_CODE.fullmatch(chunk)
     return len(chunk) == 1 or (chunk not in _SHORT_WORDS and bool(_LETTERS.fullmatch(chunk)))
 
 
@@ -84,6 +97,9 @@ def _runs(text: str, pieces: list[_Piece]) -> list[list[_Piece]]:
         if piece.kind == "word":
             continue
         gap = text[last.end : piece.start] if last else ""
+        # A count after a finished code, as in "MM410 two seats", is not more of it.
+        if last and piece.kind == "spoken" and piece.written.isdecimal() and _MIXED.search(last.written):
+            gap = ""
         if last and (gap in (" ", " - ") or (gap == ", " and _is_aloud(last) and _is_aloud(piece))):
             runs[-1].append(piece)
         else:
@@ -97,8 +113,9 @@ def _trimmed(text: str, run: list[_Piece]) -> list[_Piece]:
     if len(run) > 1 and text[run[0].start : run[0].end] in ("a", "I", "i"):
         spelt = len(run) > 2 and _is_aloud(run[1])
         run = run if spelt else run[1:]
-    if len(run) > 1 and text[run[-1].start : run[-1].end] in ("a", "I", "i") and not _is_aloud(run[-2]):
-        run = run[:-1]
+    if len(run) > 1 and text[run[-1].start : run[-1].end] in ("a", "I", "i"):
+        goes_on = text[run[-1].end : run[-1].end + 2].strip().isalpha()
+        run = run[:-1] if goes_on and (run[-1].written == "I" or not _is_aloud(run[-2])) else run
     inner = [index for index, piece in enumerate(run) if piece.kind != "mark"]
     return run[inner[0] : inner[-1] + 1] if inner else []
 
@@ -112,8 +129,8 @@ def _is_code(run: list[_Piece]) -> bool:
 
 def find_codes(words: Words) -> list[tuple[int, int]]:
     # Any code has a digit, or at least three letters spelt one by one.
-    spelt = sum(len(word) == 1 and word.isalpha() or word in _NATO for word in words.items)
-    if spelt < 3 and not _DIGIT.search(words.text) and CARDINALS.keys().isdisjoint(words.items):
+    spelt = sum((len(word) == 1 and word.isalpha()) or word in _LETTER_NAMES for word in words.items)
+    if spelt < 3 and not words.figures and CARDINALS.keys().isdisjoint(words.items):
         return []
     return [(run[0].start, run[-1].end) for run in _runs(words.text, _pieces(words.text))]
 

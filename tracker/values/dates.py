@@ -1,11 +1,18 @@
 """Date phrases: weekdays, distances from today, and periods, joined to the calendar dates."""
 
 from tracker.values.almanac import MONTHS, WEEKDAYS
-from tracker.values.calendar_dates import HOLIDAY_OPENERS, STEPS, is_date_name, read_calendar_date, with_year
+from tracker.values.calendar_dates import (
+    HOLIDAY_OPENERS,
+    STEPS,
+    is_date_name,
+    read_calendar_date,
+    read_year,
+    with_year,
+)
 from tracker.values.days import Day
 from tracker.values.numbers import read_amount
 from tracker.values.numerals import CARDINALS, ORDINALS, Items
-from tracker.values.words import Found, Read, Words, scan, skip, wordset
+from tracker.values.words import Found, Read, Words, ends_phrase, scan, skip, wordset
 
 _PERIOD = Day(period=True)
 _NEAR_DAYS = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1}
@@ -14,10 +21,11 @@ _UNITS = {"day": (1, 0), "week": (7, 0), "fortnight": (14, 0), "month": (0, 1), 
 _PERIODS = wordset("week weekend month year spring summer autumn fall winter")
 _PERIOD_PARTS = wordset("early late mid middle end start beginning later earlier")
 _POINTERS = wordset("this coming upcoming next following last past previous")
+_TWO_AWAY: dict[Items, int] = {("after", "next"): 2, ("before", "last"): -2}
 _OPENERS = frozenset({*WEEKDAYS, *MONTHS, *CARDINALS, *ORDINALS, *_NEAR_DAYS, *HOLIDAY_OPENERS, *_UNITS})
-_OPENERS |= _POINTERS | _PERIOD_PARTS | wordset("the a in couple few weekend midweek now")
+_OPENERS |= _POINTERS | _PERIOD_PARTS | wordset("the a in couple few weekend midweek now night")
 # What can follow the commonest openers. Most uses of these words end at this one look-up.
-_AFTER_ARTICLE = _OPENERS | _PERIODS
+_AFTER_ARTICLE = _OPENERS | _PERIODS | wordset("about around exactly like several")
 
 
 def _read_week(items: Items, index: int) -> Read[int]:
@@ -25,9 +33,8 @@ def _read_week(items: Items, index: int) -> Read[int]:
     at = skip(items, index, "the")
     if items[at] in STEPS and items[at + 1] in ("week", "weekend"):
         return at + 2, STEPS[items[at]]
-    return {("week", "after", "next"): (at + 3, 2), ("week", "before", "last"): (at + 3, -2)}.get(
-        items[at : at + 3]
-    )
+    weeks = _TWO_AWAY.get(items[at + 1 : at + 3]) if items[at] == "week" else None
+    return None if weeks is None else (at + 3, weeks)
 
 
 def _pointed(weekday: int, pointers: Items) -> Day:
@@ -40,9 +47,26 @@ def _pointed(weekday: int, pointers: Items) -> Day:
     return Day(weekday=weekday, today_counts=bool(pointers))
 
 
+def _read_which(items: Items, index: int, weekday: int) -> Read[Day]:
+    """The words after a weekday that pick one out: "next week", "after next", "week"."""
+    if week := _read_week(items, skip(items, index, ",", "of")):
+        return week[0], Day(weekday=weekday, weeks_on=week[1])
+    if items[index : index + 2] == ("after", "next"):
+        return index + 2, Day(weekday=weekday, weeks_on=2)
+    if items[index : index + 2] == ("before", "last"):
+        return index + 2, Day(weekday=weekday, backwards=True, plus_days=-7)
+    if items[index] == "week":
+        return index + 1, Day(weekday=weekday, plus_days=7)
+    if items[index] in ("next", "last") and ends_phrase(items[index + 1]) and items[index + 1] != "to":
+        return index + 1, _pointed(weekday, (items[index],))
+    return None
+
+
 def _read_weekday(words: Words, index: int) -> Read[Day]:
     items = words.items
-    at = first = index + (items[index] == "the" and items[index + 1] in _POINTERS)
+    at = first = index + (
+        items[index] == "the" and (items[index + 1] in _POINTERS or items[index + 2 : index + 4] in _TWO_AWAY)
+    )
     while items[at] in _POINTERS and at < first + 2:
         at += 1
     weekday = WEEKDAYS.get(items[at])
@@ -50,17 +74,11 @@ def _read_weekday(words: Words, index: int) -> Read[Day]:
         return None
     end = at + 1
     dated = read_calendar_date(words, skip(items, end, ",")) if items[end] else None
-    if dated and dated[1].nth is None:
+    if dated and dated[1].day is not None:
         return dated[0], dated[1]._replace(weekday=weekday)
     if not is_date_name(words, at):
         return None
-    if week := _read_week(items, skip(items, end, ",", "of")):
-        return week[0], Day(weekday=weekday, weeks_on=week[1])
-    if items[end : end + 2] == ("after", "next"):
-        return end + 2, Day(weekday=weekday, weeks_on=2)
-    if items[end] == "week":
-        return end + 1, Day(weekday=weekday, plus_days=7)
-    return end, _pointed(weekday, items[first:at])
+    return _read_which(items, end, weekday) or (end, _pointed(weekday, items[first:at]))
 
 
 def _read_near_day(words: Words, index: int) -> Read[Day]:
@@ -70,6 +88,9 @@ def _read_near_day(words: Words, index: int) -> Read[Day]:
         return index + 1, Day(plus_days=_NEAR_DAYS[word])
     if word in ("this", "last") and items[index + 1] in _DAY_PARTS:
         return index + 2, Day(plus_days=STEPS[word])
+    at = skip(items, index, "the")
+    if items[at] in ("night", "day") and items[at + 1 : at + 3] == ("before", "last"):
+        return at + 3, Day(plus_days=-2)
     if word in ("later", "earlier") and items[index + 1] == "today":
         return index + 2, Day()
     return (index + 1, Day()) if word == "now" and words.trusted else None
@@ -86,6 +107,9 @@ def _read_length(words: Words, index: int) -> Read[Day]:
     if items[few] in ("few", "several") and items[few + 1] in _UNITS:
         return few + 2, _PERIOD
     amount = read_amount(words, index)
+    # A unit that has a count is read with it or not at all.
+    if items[index] in _UNITS and (items[index - 1] in CARDINALS or items[index - 1].isdecimal()):
+        return None
     at = skip(items, amount[0], "of") if amount else index + (items[index] in ("a", "the"))
     if items[at] not in _UNITS:
         return None
@@ -103,8 +127,28 @@ def _shifted(anchor: Day, length: Day, sign: int) -> Day:
     )
 
 
+def _read_counted_from(words: Words, start: int, index: int, length: Day) -> Read[Day]:
+    """The day that a length is counted from: "on Friday", "after tomorrow", or "today" in "a week today"."""
+    link = words.items[index]
+    is_weeks = length.plus_days > 0 and length.plus_days % 7 == 0
+    if is_weeks and link in ("today", "tomorrow"):
+        return index + 1, _shifted(Day(plus_days=_NEAR_DAYS[link]), length, 1)
+    if link not in ("from", "after", "before") and not (is_weeks and link == "on"):
+        return None
+    anchor = _read_anchor(words, index + 1)
+    if not anchor:
+        return None
+    # "Ten days from 1 August" and "for 3 days from Monday" say how long something lasts, and when it starts.
+    lasts = anchor[1].day is not None or (
+        words.items[start - 1] == "for" and link == "from" and anchor[1] != Day()
+    )
+    if lasts and link in ("from", "on") and not words.trusted:
+        return None
+    return anchor[0], _shifted(anchor[1], length, -1 if link == "before" else 1)
+
+
 def _read_distance(words: Words, index: int) -> Read[Day]:
-    """ "In two weeks", "3 days ago", "a week on Friday", "the day after tomorrow"."""
+    """As in "in two weeks", "3 days ago", "a week on Friday", "the day after tomorrow"."""
     items = words.items
     ahead = items[index] == "in"
     at = index + ahead + (ahead and items[index + 1] in ("about", "around", "exactly", "like"))
@@ -118,13 +162,11 @@ def _read_distance(words: Words, index: int) -> Read[Day]:
         return end + 1, _shifted(Day(), said, -1)
     if link == "from" and items[end + 1] == "now":
         return end + 2, said
-    if link in ("from", "after", "before") or (link == "on" and said.plus_days in (7, 14)):
-        if anchor := _read_anchor(words, end + 1):
-            return anchor[0], _shifted(anchor[1], said, -1 if link == "before" else 1)
-    elif said.plus_days in (7, 14) and link in ("today", "tomorrow"):
-        return end + 1, _shifted(Day(plus_days=_NEAR_DAYS[link]), said, 1)
+    if counted_from := _read_counted_from(words, index, end, said):
+        return counted_from
     if ahead and counted:
-        return (skip(items, end, "'", "time") if "time" in items[end : end + 2] else end), said
+        closing = end + (items[end] in ("'", "'s"))
+        return (closing + 1 if items[closing] == "time" else end), said
     unsigned = items[end - 1] == "fortnight" or (words.trusted and counted)
     return (end, said._replace(unsigned=True)) if unsigned else None
 
@@ -149,6 +191,8 @@ def _read_period(words: Words, index: int) -> Read[Day]:
     word = items[at]
     if word in MONTHS and is_date_name(words, at) and not read_calendar_date(words, at):
         return with_year(items, at + 1, _PERIOD)
+    if words.trusted and (year := read_year(items, at)):
+        return year[0], _PERIOD
     named = word in ("weekend", "midweek") or (word in _PERIODS and (at > index or words.trusted))
     return (at + 1, _PERIOD) if named else None
 
@@ -157,7 +201,7 @@ def _read_date(words: Words, index: int) -> Read[Day]:
     items = words.items
     following = items[index + 1]
     if items[index] in ("the", "a", "in") and following.isalpha() and following not in _AFTER_ARTICLE:
-        return _read_distance(words, index) if items[index] == "in" else None
+        return None
     return (
         _read_distance(words, index)
         or _read_anchor(words, index)

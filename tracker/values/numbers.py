@@ -13,13 +13,15 @@ from tracker.values.numerals import (
     figure,
     read_cardinal,
     read_ordinal,
+    read_pair,
+    read_small,
     read_tens,
 )
 from tracker.values.resolution import Resolution
-from tracker.values.words import Found, Read, Words, scan, skip, wordset
+from tracker.values.words import Found, Read, Words, ends_phrase, scan, skip, wordset
 
 Readings = tuple[Decimal, ...]
-"""One value, or two where the separators can be read either way."""
+"""One value, or two where it can be read either way."""
 
 _COUNTS = {
     "single": 1,
@@ -33,20 +35,23 @@ _COUNTS = {
 }
 _COUNTS |= {"couple": 2, "pair": 2, "dozen": 12, "none": 0, "nil": 0, "nought": 0}
 # Too common in other senses to be proposed, but clear once they are known to name a number.
-_TRUSTED_COUNTS = {"no": 0, "nothing": 0, "nobody": 0, "without": 0, "alone": 1, "solo": 1, "myself": 1}
+_IMPLIED = dict.fromkeys(("no", "nothing", "nobody", "never", "without"), 0)
+_IMPLIED |= dict.fromkeys(("alone", "solo", "myself", "me", "own"), 1)
 _PARTS = {"half": 2, "quarter": 4, "quarters": 4, "thirds": 3}
 _GLYPHS = {"½": Decimal("0.5"), "¼": Decimal("0.25"), "¾": Decimal("0.75")}
-_MULTIPLIERS = SCALES | {"hundred": 100, "dozen": 12, "k": 10**3, "mil": 10**6, "bn": 10**9}
+_MULTIPLIERS = SCALES | {"hundred": 100, "dozen": 12, "k": 10**3, "bn": 10**9}
 _CURRENCIES = wordset("$ £ € ¥ ₹")
+_MONEY = wordset("pound pounds quid dollar dollars bucks euro euros")
+_CHANGE = wordset("p pence cents")
 _SIGNS = wordset("minus negative -")
-_OPENERS = frozenset({*CARDINALS, *ORDINALS, *_COUNTS, *_TRUSTED_COUNTS, *_GLYPHS, *_SIGNS})
-_OPENERS |= wordset("a half quarter hundred thousand point")
+_OPENERS = frozenset({*CARDINALS, *ORDINALS, *_COUNTS, *_IMPLIED, *_GLYPHS, *_SIGNS})
+_OPENERS |= wordset("a an half quarter hundred thousand point")
 _NOT_COUNTED = wordset(
-    "thanks thank i i'm i'd i'll it it's its that that's thats the we we're just make not no sorry wait "
+    "thanks thank i i'm i'd i'll it its that thats the we we're just make not no sorry wait "
     "problem worries need more less later earlier longer way idea rush preference actually but and a my"
 )
 _LONGEST_FIGURE = 24
-_PLAIN = re.compile(r"\d*\.?\d+|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?")
+_PLAIN = re.compile(r"\d*\.?\d+(?:e[+-]?\d+)?|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3}(?:\.\d+)?")
 _CONTINENTAL = re.compile(r"\d+,\d+|\d{1,3}(?:\.\d{3})+(?:,\d+)?")
 _FRACTION = re.compile(r"(\d\d?)/([1-9]\d?)")
 
@@ -93,11 +98,27 @@ def _read_decimals(items: Items, index: int) -> Read[Decimal]:
     return (end, Decimal("." + digits)) if digits else None
 
 
+def _read_elided(items: Items, index: int) -> Read[Readings]:
+    """Hundreds or pence with the unit left out: "three fifty", "nineteen sixty five", "twelve fifty"."""
+    head = read_tens(items, index)
+    pair = read_pair(items, head[0]) if head and head[1] else None
+    if not head or not pair:
+        return None
+    # In "two twelve inch" the second number is a size.
+    following = items[pair[0]]
+    if not (ends_phrase(following) or following in _MONEY or following in SCALES):
+        return None
+    value = Decimal(head[1] * 100 + pair[1])
+    return pair[0], ((value,) if head[1] < 10 or head[1] in (19, 20) else (value, value / 100))
+
+
 def _read_whole(items: Items, index: int) -> Read[Readings]:
     word = items[index]
     if word[-1:].isdecimal():
         readings = _figures(word)
         return (index + 1, readings) if readings else None
+    if elided := _read_elided(items, index):
+        return elided
     if cardinal := read_cardinal(items, index):
         return cardinal[0], (Decimal(cardinal[1]),)
     end = index + (word == "a" and items[index + 1] in ("couple", "pair", "dozen"))
@@ -105,9 +126,12 @@ def _read_whole(items: Items, index: int) -> Read[Readings]:
 
 
 def _read_remainder(items: Items, index: int) -> Read[Decimal]:
-    """What follows a whole number: "point five", "and a half", "1/2"."""
+    """What follows a whole number: "point five", "and a half", "1/2", "pounds fifty"."""
     if items[index] == "point":
         return _read_decimals(items, index)
+    if items[index] in _MONEY and (change := read_small(items, skip(items, index + 1, "and"))):
+        unlabelled = items[index + 1] != "and" and change[1] >= 10 and ends_phrase(items[change[0]])
+        return (change[0], Decimal(change[1]) / 100) if unlabelled or items[change[0]] in _CHANGE else None
     if items[index].isalpha() and items[index] != "and":
         return None
     fraction = _read_fraction(items, skip(items, index, "and"))
@@ -117,8 +141,9 @@ def _read_remainder(items: Items, index: int) -> Read[Decimal]:
 def read_amount(words: Words, index: int) -> Read[Readings]:
     """A number with no sign that is not an ordinal."""
     items = words.items
+    readings: Readings
     if part := _read_fraction(items, index) or _read_decimals(items, index):
-        end, readings = part[0], tuple([part[1]])
+        end, readings = part[0], (part[1],)
         multiplier = skip(items, end, "of", "a")
     elif whole := _read_whole(items, index):
         end, readings = whole
@@ -128,8 +153,10 @@ def read_amount(words: Words, index: int) -> Read[Readings]:
     else:
         return None
     factor = _MULTIPLIERS.get(items[multiplier])
-    # "2m" is as often metres, so it takes a currency sign to make it millions.
-    if items[multiplier] == "m" and items[index - 1] in _CURRENCIES:
+    # "2m" is as often metres and "40 mil" millilitres, so it takes money to make them millions.
+    if items[multiplier] in ("m", "mil") and (
+        items[index - 1] in _CURRENCIES or items[multiplier + 1] in _MONEY
+    ):
         factor = 10**6
     return (multiplier + 1, tuple(value * factor for value in readings)) if factor else (end, readings)
 
@@ -146,25 +173,41 @@ def _is_sign(words: Words, index: int) -> bool:
     )
 
 
+def _read_unit_and_part(items: Items, index: int) -> Read[Readings]:
+    """A unit inside its number, as in "an hour and a half"."""
+    if items[index + 2] != "and" or not items[index + 1].isalpha() or items[index + 1] in _OPENERS:
+        return None
+    whole = (index + 1, 1) if items[index] in ("a", "an") else read_small(items, index)
+    part = _read_fraction(items, index + 3)
+    return (part[0], (whole[1] + part[1],)) if whole and part and ends_phrase(items[part[0]]) else None
+
+
 def _read_number(words: Words, index: int) -> Read[Readings]:
     items = words.items
     word = items[index]
     if word in _SIGNS:
         amount = _is_sign(words, index) and read_amount(words, index + 1 + (items[index + 1] in _CURRENCIES))
         return (amount[0], tuple(-value for value in amount[1])) if amount else None
-    if word in _TRUSTED_COUNTS:
-        counts = word == "no" and items[index + 1].isalpha() and items[index + 1] not in _NOT_COUNTED
-        counts = counts and items[index + 1] not in CARDINALS
-        return (index + 1, (Decimal(_TRUSTED_COUNTS[word]),)) if counts else None
+    if word == "no":
+        if items[index + 1] == "one" and ends_phrase(items[index + 2]):
+            return index + 2, (Decimal(0),)
+        noun = items[index + 1]
+        counts = not (ends_phrase(noun) or noun in _NOT_COUNTED or noun in _OPENERS)
+        return (index + 1, (Decimal(0),)) if counts else None
     if ordinal := read_ordinal(items, index):
         is_pause = word == "second" and items[index - 1] in ("a", "one", "per")
         return None if is_pause else (ordinal[0], (Decimal(ordinal[1]),))
-    return read_amount(words, index)
+    return _read_unit_and_part(items, index) or read_amount(words, index)
 
 
 def _read_implied(words: Words, index: int) -> Read[Readings]:
-    value = _TRUSTED_COUNTS.get(words.items[index])
-    return None if value is None else (index + 1, (Decimal(value),))
+    items = words.items
+    value = _IMPLIED.get(items[index])
+    if value is None or not ends_phrase(items[index + 1]):
+        return None
+    if items[index] in ("me", "own") and items[index - 1] not in ("", "just", "only", "my"):
+        return None
+    return index + 1, (Decimal(value),)
 
 
 def find_numbers(words: Words) -> list[Found[Readings]]:
@@ -176,11 +219,12 @@ def _write(value: Decimal) -> str:
     return f"{value.normalize():f}" if value else "0"
 
 
+def _is_allowed(slot: Slot, value: float) -> bool:
+    return (slot.min is None or value >= slot.min) and (slot.max is None or value <= slot.max)
+
+
 def resolve_number(slot: Slot, readings: Readings) -> Resolution:
-    written = tuple(map(_write, readings))
-    if len(written) > 1:
-        return Resolution(reason="ambiguous", candidates=written)
-    value = float(readings[0])
-    if (slot.min is not None and value < slot.min) or (slot.max is not None and value > slot.max):
-        return Resolution(reason="out_of_range", candidates=written)
-    return Resolution(written[0])
+    allowed = tuple(_write(value) for value in readings if _is_allowed(slot, float(value)))
+    if not allowed:
+        return Resolution(reason="out_of_range", candidates=tuple(map(_write, readings)))
+    return Resolution(allowed[0]) if len(allowed) == 1 else Resolution(reason="ambiguous", candidates=allowed)

@@ -9,38 +9,61 @@ from ontology_store.schema import Slot
 from tracker.values.clock import resolve_time
 from tracker.values.codes import write_code
 from tracker.values.dates import find_dates
-from tracker.values.days import resolve_day
+from tracker.values.days import Day, beside, resolve_day
 from tracker.values.digits import write_digits
 from tracker.values.emails import write_email
 from tracker.values.numbers import find_numbers, resolve_number
 from tracker.values.resolution import Resolution
-from tracker.values.surroundings import REACH, joins_choice, joins_range, relation_at
-from tracker.values.times import find_times
-from tracker.values.words import Found, T, Words, split_words
+from tracker.values.surroundings import (
+    REACH,
+    Finder,
+    find_within,
+    joins_choice,
+    joins_range,
+    neighbours,
+    relation_at,
+)
+from tracker.values.times import Time, find_times
+from tracker.values.words import Found, T
 
+# A span with more values than this is not one answer, and reading on would only cost time.
+_MOST_VALUES = 8
 _WRITERS = {"digits": write_digits, "code": write_code, "email": write_email}
 
 
-def _scanned(
-    find: Callable[[Words], list[Found[T]]], text: str, start: int, end: int, trusted: bool
-) -> list[Found[T]]:
-    found = find(split_words(text[start:end], trusted))
-    return [Found(start + item.start, start + item.end, item.value) for item in found]
-
-
-def _values_at(find: Callable[[Words], list[Found[T]]], text: str, start: int, end: int) -> list[Found[T]]:
+def _values_at(find: Finder[T], text: str, start: int, end: int) -> list[Found[T]]:
     """The values in a span, each widened to the whole phrase where the span cut it short."""
-    inside = _scanned(find, text, start, end, trusted=True)
-    around = _scanned(find, text, max(0, start - REACH), end + REACH, trusted=False)
+    inside = find_within(find, text, start, end, trusted=True)
+    around = find_within(find, text, start - REACH, end + REACH)
     around = [item for item in around if item.start < end and start < item.end]
-    if not inside:
-        return around
-    widened = []
-    for item in inside:
-        whole = next((other for other in around if other.start <= item.start and item.end <= other.end), item)
+    widened: list[Found[T]] = []
+    for item in inside[:_MOST_VALUES] or around[:_MOST_VALUES]:
+        whole = next((other for other in around if _completes(other, item)), item)
         if not widened or whole.start >= widened[-1].end:
             widened.append(whole)
     return widened
+
+
+def _completes(whole: Found[T], part: Found[T]) -> bool:
+    # "The evening" in "for 2 in the evening" was not cut short: the 2 is a count.
+    if isinstance(part.value, Time) and part.value.period and whole.start < part.start:
+        return False
+    is_longer = whole.end - whole.start > part.end - part.start
+    return is_longer and whole.start <= part.start and part.end <= whole.end
+
+
+def _with_month(text: str, found: Found[Day]) -> Day:
+    """A bare day takes its month from the other end of "the 3rd to the 5th of May"."""
+    said = found.value
+    if said.day is None or said.month is not None or said.months_on is not None:
+        return said
+    for other in neighbours(find_dates, text, found):
+        first, second = sorted((found, other), key=lambda day: day.start)
+        if joins_range(text, first.start, first.end, second.start) or joins_choice(
+            text, first.end, second.start
+        ):
+            return beside(said, other.value, is_first=first is found)
+    return said
 
 
 def _settle(
@@ -77,7 +100,9 @@ def resolve_typed(
         return _settle(text, numbers, lambda found: resolve_number(slot, found.value), amount=True)
     if slot.type == "date":
         dates = _values_at(find_dates, text, start, end)
-        return _settle(text, dates, lambda found: resolve_day(slot, found.value, now.date()), amount=False)
+        return _settle(
+            text, dates, lambda found: resolve_day(slot, _with_month(text, found), now.date()), amount=False
+        )
     if slot.type == "time":
         times = _values_at(find_times, text, start, end)
         return _settle(text, times, lambda found: resolve_time(slot, text, found, now, near), amount=False)

@@ -13,7 +13,7 @@ class Time(NamedTuple):
     minute: int = 0
     """Negative in "ten to five"."""
     half: str | None = None
-    """ "am", "pm", "night", or "24" for the 24-hour clock. None where the words leave it open."""
+    """One of "am", "pm", "night", or "24" for the 24-hour clock. None where the words leave it open."""
     from_now: int | None = None
     """Minutes, for a time that is given by its distance."""
     period: bool = False
@@ -113,8 +113,14 @@ def _read_half(words: Words, index: int, time: Time) -> tuple[int, Time]:
         end, half = suffix + 1, _SUFFIXES[items[suffix]]
     elif items[end] in ("a", "p") and words.touches(end):
         end, half = end + 1, items[end] + "m"
-    part = skip(items, max(end, suffix), "in", "at", "the")
-    if part > max(end, suffix) and (items[part] in _HALVES or items[part] in ("am", "pm")):
+    after = max(end, suffix)
+    part = skip(items, after, "in", "at", "the")
+    # In "for 2 in the evening 6:30" the part of the day has a time of its own.
+    if (
+        part > after
+        and (items[part] in _HALVES or items[part] in ("am", "pm"))
+        and ":" not in items[part + 1][1:]
+    ):
         end, half = part + 1, half or _HALVES.get(items[part], items[part])
     return end, time._replace(half=half) if half and 1 <= time.hour <= 12 else time
 
@@ -175,7 +181,7 @@ def _is_greeting(items: Items, index: int) -> bool:
 
 
 def _read_day_part(words: Words, index: int) -> Read[Time]:
-    """ "The afternoon" alone, or the part of the day before its time, as in "morning 10:30"."""
+    """A part of the day, alone or before its time, as in "morning 10:30"."""
     items = words.items
     at = skip(items, index, "the", "early", "late", "mid")
     if items[at] not in _PERIODS or _is_greeting(items, at):

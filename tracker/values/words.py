@@ -9,31 +9,31 @@ from typing import Generic, NamedTuple, TypeVar
 T = TypeVar("T")
 
 _WORD = re.compile(
-    r"""[ap]\.\ ?m\b\.? | o['’\ ]\ ?clock | 2(?:mor+ow?|day|nite|night)\b
-      | [^\W\d_½¼¾]+(?:['’][^\W\d_]+)?
+    r"""[ap]\.\ ?m\b\.? | o['’"\ ]\ ?clock | 2(?:mor+ow?|day|nite|night)\b
+      | [^\W\d_½¼¾]+(?:['’](?!s\b)[^\W\d_]+)? | ['’]s\b
       | \d{4}-\d\d?-\d\d?(?!\d) | \d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:])
-      | \d+(?:st|nd|rd|th)\b | \d+(?:[.,:/]\d+)* | (?<![\w.])\.\d+
+      | \d+(?:st|nd|rd|th)\b | \d(?:\.\d+)?e[+-]?\d\d?\b | \d+(?:[.,:/]\d+)* | (?<![\w.])\.\d+
       | (?<![a-z])- | -(?![a-z]) | [^\s-]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _SPELLINGS = {
     "tomorrow": "tmrw tmr tmw tmrow tomo tomoz tomoro tomorow tommorow tommorrow tomorro tomorrw tomrrow "
-    "2moro 2morro 2morow 2morrow tomorrow's tomorrows",
-    "today": "2day tdy today's todays",
-    "tonight": "tonite 2nite 2night tonight's",
-    "yesterday": "yday yest yesturday yesterday's",
+    "2moro 2morro 2morow 2morrow tomorrows",
+    "today": "2day tdy todays",
+    "tonight": "tonite 2nite 2night",
+    "yesterday": "yday yest yesturday",
     "next": "nxt",
-    "week": "wk weeks wks week's",
+    "week": "wk weeks wks",
     "weekend": "wknd",
-    "day": "days day's",
-    "fortnight": "fortnights fortnight's",
-    "month": "months mth mths month's",
-    "year": "years yr yrs year's",
-    "hour": "hours hr hrs hour's",
+    "day": "days",
+    "fortnight": "fortnights",
+    "month": "months mth mths",
+    "year": "years yr yrs",
+    "hour": "hours hr hrs",
     "minute": "minutes min mins",
     "am": "a.m a.m.",
     "pm": "p.m p.m.",
-    "oclock": "o'clock",
+    "oclock": "o'clock o\"clock",
     "christmas": "xmas",
     "forty": "fourty",
     "ninety": "ninty",
@@ -42,14 +42,10 @@ _SPELLINGS = {
     "-": "– — −",
 }
 _STANDARD = {variant: word for word, variants in _SPELLINGS.items() for variant in variants.split()}
-_STANDARD |= {
-    "o clock": "oclock",
-    "o' clock": "oclock",
-    "a. m.": "am",
-    "p. m.": "pm",
-    "a. m": "am",
-    "p. m": "pm",
-}
+_STANDARD |= {"o clock": "oclock", "o' clock": "oclock", "a. m.": "am", "p. m.": "pm"}
+_STANDARD |= {"a. m": "am", "p. m": "pm"}
+_HOURS = "one two three four five six seven eight nine ten eleven twelve noon"
+_STANDARD |= {f"{hour}ish": hour for hour in _HOURS.split()}
 # Readers look a few words ahead and behind without checking bounds; a negative index lands here too.
 _PADDING = ("",) * 8
 
@@ -63,6 +59,8 @@ class Words:
     text: str
     items: tuple[str, ...]
     spans: tuple[tuple[int, int], ...]
+    figures: frozenset[str]
+    """The words that start or end with a digit."""
     trusted: bool
     """The text is already known to name a value, so "may" is a month and "14" can be a day."""
 
@@ -91,16 +89,16 @@ def split_words(text: str, trusted: bool = False) -> Words:
     spans = tuple([match.span() for match in _WORD.finditer(text)])
     straight = text.replace("’", "'")
     lowered = [straight[start:end].lower() for start, end in spans]
-    return Words(text, (*map(_STANDARD.get, lowered, lowered), *_PADDING), spans, trusted)
+    items = (*map(_STANDARD.get, lowered, lowered), *_PADDING)
+    figures = frozenset([word for word in lowered if word[0].isdecimal() or word[-1].isdecimal()])
+    return Words(text, items, spans, figures, trusted)
 
 
 def scan(words: Words, read: Callable[[Words, int], Read[T]], openers: frozenset[str]) -> list[Found[T]]:
     """Every value from left to right. Only a figure or one of `openers` is worth a call to the reader."""
     found = []
     free = 0
-    for index in [
-        i for i, word in enumerate(words.items) if word in openers or word[:2].strip(".")[:1].isdecimal()
-    ]:
+    for index in [i for i, word in enumerate(words.items) if word in openers or word in words.figures]:
         if index >= free and (result := read(words, index)):
             free = result[0]
             found.append(Found(words.spans[index][0], words.spans[free - 1][1], result[1]))
@@ -112,3 +110,15 @@ def skip(items: tuple[str, ...], index: int, *optional: str) -> int:
     for word in optional:
         index += items[index] == word
     return index
+
+
+# Words that show that the phrase before them has ended, as a noun would not.
+_LINKS = wordset(
+    "at in on of for from to and or but if is was would will works please pls then instead by until till "
+    "through around about after before so i we it that not though with as sounds suits each per max no "
+    "morning afternoon evening night"
+)
+
+
+def ends_phrase(word: str) -> bool:
+    return not word.isalpha() or word in _LINKS
