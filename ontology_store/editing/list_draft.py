@@ -1,0 +1,159 @@
+"""One value list while it is being edited. Only the rows that an edit concerns are read."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from ontology_store.changes import Change
+from ontology_store.errors import InvalidInputError, UnknownNameError
+from ontology_store.names import CONTROL, nearest_names, quoted
+from ontology_store.schema import Value
+from ontology_store.sql.published import FormRow, StoredList, as_values
+from ontology_store.text import identity_key
+from ontology_store.validation import at, clean_value
+
+
+class ListDraft:
+    def __init__(self, connection: Connection, stored: StoredList) -> None:
+        self.stored = stored
+        self._connection = connection
+        self._before: dict[int, Value] = {}
+        self._after: dict[int, Value] = {}
+        self._by_key: dict[str, int] = {}
+        self._by_id: dict[str, int] = {}
+        self._complete = not stored.size
+        self._next = stored.next_position(connection)
+
+    def merge(self, values: Iterable[Value]) -> None:
+        """Add values and synonyms. A value that is listed keeps its spelling, unless its id renames it."""
+        for position, old, new in self._match(values):
+            if old is not None:
+                text = new.value if new.id is not None and new.id == old.id else old.value
+                new = clean_value(Value(text, (*old.synonyms, *new.synonyms), new.id or old.id))
+            self._put(position, new)
+
+    def replace_all(self, values: Iterable[Value]) -> None:
+        """Make the list hold just these. Those that stay keep their places."""
+        self.everything()
+        matched = self._match(values)
+        self.restore({position: new for position, _, new in matched})
+
+    def restore(self, values: dict[int, Value]) -> None:
+        self.everything()
+        self._after, self._by_key, self._by_id = {}, {}, {}
+        for position, value in values.items():
+            self._put(position, value)
+
+    def remove(self, texts: Iterable[str]) -> None:
+        for position in {self._find(text) for text in texts}:
+            self._take(position)
+
+    def rename(self, old: str, new: str) -> None:
+        value = self._take(position := self._find(old))
+        self._load([new := clean_value(Value(new)).value])
+        self._put(position, clean_value(replace(value, value=new)))
+
+    def add_synonyms(self, text: str, synonyms: Sequence[str]) -> None:
+        self.merge([Value(self._after[self._find(text)].value, tuple(synonyms))])
+
+    def remove_synonyms(self, text: str, synonyms: Sequence[str]) -> None:
+        value = self._take(position := self._find(text))
+        known = {identity_key(synonym): synonym for synonym in value.synonyms}
+        if unknown := [synonym for synonym in synonyms if identity_key(synonym) not in known]:
+            raise self._unknown(
+                f"No synonym {quoted(unknown[0])} of {quoted(value.value)}", unknown[0], known.values()
+            )
+        dropped = set(map(identity_key, synonyms))
+        self._put(position, replace(value, synonyms=tuple(known[key] for key in known if key not in dropped)))
+
+    def everything(self) -> Iterable[Value]:
+        if not self._complete:
+            self._adopt(self.stored.rows(self._connection))
+            self._complete = True
+        return self._after.values()
+
+    def changes(self) -> Iterator[Change]:
+        for position in sorted(self._before.keys() | self._after.keys()):
+            before, after = self._before.get(position), self._after.get(position)
+            if before != after:
+                yield Change("value", self.stored.slot, position, before, after)
+
+    def _match(self, given: Iterable[Value]) -> list[tuple[int, Value | None, Value]]:
+        """Give each value its place, and take out what is there. Ids go first, so two names can swap."""
+        with at(self.stored.slot):
+            values = _distinct(given)
+        self._load([value.value for value in values], [value.id for value in values if value.id])
+        places = {i: self._by_id[value.id] for i, value in enumerate(values) if value.id in self._by_id}
+        old = {i: self._take(position) for i, position in places.items()}
+        for i, value in enumerate(values):
+            if i not in places and (key := identity_key(value.value)) in self._by_key:
+                places[i] = self._by_key[key]
+                old[i] = self._take(places[i])
+            elif i not in places:
+                places[i], self._next = self._next, self._next + 1
+        return [(places[i], old.get(i), value) for i, value in enumerate(values)]
+
+    def _find(self, text: str) -> int:
+        self._load([text])
+        if identity_key(text) not in self._by_key:
+            raise self._unknown(
+                f"No value {quoted(text)}", text, (value.value for value in self.everything())
+            )
+        return self._by_key[identity_key(text)]
+
+    def _unknown(self, what: str, text: str, known: Iterable[str]) -> UnknownNameError:
+        nearest = " or ".join(map(quoted, nearest_names(text, list(known))))
+        hint = f" Did you mean {nearest}?" if nearest else ""
+        slot = self.stored.slot
+        return UnknownNameError(
+            f"{what} in {slot}.{hint} To see them all: dst ontology list {shlex.quote(slot)}"
+        )
+
+    def _load(self, texts: Iterable[str], ids: Iterable[str] = ()) -> None:
+        if not self._complete:
+            keys = {key for key in map(identity_key, texts) if not CONTROL.search(key)}
+            self._adopt(self.stored.rows_with(self._connection, "value_key", keys))
+            self._adopt(self.stored.rows_with(self._connection, "value_id", ids))
+
+    def _adopt(self, rows: Iterable[FormRow]) -> None:
+        for position, value in as_values(rows).items():
+            if position not in self._before:
+                self._before[position] = value
+                self._put(position, value)
+
+    def _put(self, position: int, value: Value) -> None:
+        if self._by_key.setdefault(identity_key(value.value), position) != position:
+            raise InvalidInputError(
+                f"{self.stored.slot} already lists {quoted(value.value)}, so no other value can take that "
+                "name. Remove one of the two, and add it as a synonym if they mean the same."
+            )
+        self._after[position] = value
+        if value.id is not None:
+            self._by_id[value.id] = position
+
+    def _take(self, position: int) -> Value:
+        value = self._after.pop(position)
+        del self._by_key[identity_key(value.value)]
+        if value.id is not None:
+            del self._by_id[value.id]
+        return value
+
+
+def _distinct(values: Iterable[Value]) -> list[Value]:
+    """Cleaned, with repeats folded into their first mention."""
+    found: dict[str, Value] = {}
+    owners: dict[str, str] = {}
+    for value in map(clean_value, values):
+        key = identity_key(value.value)
+        if value.id is not None and owners.setdefault(value.id, key) != key:
+            both = f"{quoted(found[owners[value.id]].value)} and {quoted(value.value)}"
+            raise InvalidInputError(f"{both} have the same id, {quoted(value.id)}. Change one.")
+        if first := found.get(key):
+            if first.id and value.id and first.id != value.id:
+                both = f"{quoted(first.id)} and {quoted(value.id)}"
+                raise InvalidInputError(f"{quoted(value.value)} has two ids, {both}. Rename or drop one.")
+            value = clean_value(Value(first.value, first.synonyms + value.synonyms, first.id or value.id))
+        found[key] = value
+    return list(found.values())

@@ -1,0 +1,1 @@
+"""Ontologies and value lists as files. Nothing here imports SQLAlchemy or FAISS."""

@@ -1,0 +1,131 @@
+"""JSON and YAML as lists, mappings and text. Numbers stay as they were typed: `07`, `1.50`, `19:30`."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import yaml
+
+from ontology_store.errors import InvalidInputError
+from ontology_store.names import quoted
+
+MAX_DEPTH = 20
+MAX_ALIASED_ITEMS = 1_000_000
+
+_TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep, which no ontology is. Check the brackets."
+_NULLS = ("", "~", "null", "Null", "NULL")
+_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+
+
+def parse_json(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_object, parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        problem = error.msg.removesuffix(" at")
+        raise InvalidInputError(
+            f"Line {error.lineno}, column {error.colno}: {problem}. Mend the JSON."
+        ) from None
+    except RecursionError:
+        raise InvalidInputError(_TOO_DEEP) from None
+
+
+def _object(pairs: Sequence[tuple[str, object]]) -> dict[str, object]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        name = mapping.get("name") or mapping.get("value")
+        place = f"the entry for {quoted(name)}" if name else "one object"
+        raise InvalidInputError(f"The key {quoted(key)} appears twice in {place}. Keep one.")
+    return mapping
+
+
+def parse_yaml(text: str) -> object:
+    try:
+        return _YamlTree(yaml.parse(text, _LOADER)).build()
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        place = f"Line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
+        raise InvalidInputError(f"{place}{error.problem}. Mend the YAML, or quote the text there.") from None
+    except yaml.YAMLError as error:
+        raise InvalidInputError(f"{str(error).splitlines()[0]}. Remove it.") from None
+
+
+def _problem(event: yaml.Event, message: str) -> InvalidInputError:
+    return InvalidInputError(f"Line {event.start_mark.line + 1}: {message}" if event.start_mark else message)
+
+
+class _YamlTree:
+    """Built from the parser's events: the library's loaders set no limits, and let a repeated key win."""
+
+    def __init__(self, events: Iterator[yaml.Event]) -> None:
+        self._events = events
+        self._anchors: dict[str, tuple[object, int]] = {}
+        self._items = 0
+        self._aliased = 0
+
+    def build(self) -> object:
+        roots = []
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent):
+                roots.append(self._node(event, 1))
+                if len(roots) > 1 and roots[-1] != "":
+                    raise _problem(event, 'A second document starts here. Remove the "---" and join the two.')
+        return roots[0] if roots else None
+
+    def _node(self, event: yaml.NodeEvent, depth: int) -> object:
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event)
+        if depth > MAX_DEPTH:
+            raise _problem(event, _TOO_DEEP)
+        if (tag := getattr(event, "tag", None)) and not tag.startswith("tag:yaml.org,2002:"):
+            raise _problem(event, f"{quoted(tag)} is read as a YAML tag. Put the text in quotes.")
+        before = self._items
+        self._items += 1
+        node: object
+        if isinstance(event, yaml.ScalarEvent):
+            node = event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            node = [self._node(child, depth + 1) for child in self._children()]
+        else:
+            node = self._mapping(depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = (node, self._items - before)
+        return node
+
+    def _children(self) -> Iterator[yaml.NodeEvent]:
+        while isinstance(event := next(self._events), yaml.NodeEvent):
+            yield event
+
+    def _mapping(self, depth: int) -> dict[str, object]:
+        mapping: dict[str, object] = {}
+        children = self._children()
+        for event in children:
+            key = self._node(event, depth)
+            if not isinstance(key, str):
+                raise _problem(event, "A key must be text. Check the brackets and colons.")
+            if key in mapping:
+                raise _problem(event, f"The key {quoted(key)} appears twice. Keep one.")
+            content = next(children)
+            mapping[key] = self._node(content, depth)
+            # An option can be null; a name or a value that reads "null" is that word.
+            is_null = isinstance(content, yaml.ScalarEvent) and not content.style and content.value in _NULLS
+            if is_null and key not in ("name", "value"):
+                mapping[key] = None
+        if isinstance(inherited := mapping.get("<<"), dict):
+            del mapping["<<"]
+            return {**inherited, **mapping}
+        return mapping
+
+    def _alias(self, event: yaml.AliasEvent) -> object:
+        if event.anchor not in self._anchors:
+            raise _problem(
+                event, f"No anchor {quoted(event.anchor)} is complete here. Put the text in quotes."
+            )
+        node, size = self._anchors[event.anchor]
+        self._items += size
+        self._aliased += size
+        if self._aliased > MAX_ALIASED_ITEMS:
+            raise _problem(
+                event, f"Aliases repeat over {MAX_ALIASED_ITEMS:,} items. Share lists by values_from."
+            )
+        return node

@@ -1,0 +1,144 @@
+"""An open database: created or upgraded as needed, with its failures put in the user's terms."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, Engine, inspect, select
+from sqlalchemy.exc import DBAPIError
+
+from ontology_store.errors import StoreError
+from ontology_store.sql import tables
+from ontology_store.sql.engine import IN_MEMORY, Location, for_writing, locate, make_engine, prepare_new
+
+Create = bool | Literal["on_edit"]
+
+_HEAD = select(tables.head.c.revision, tables.head.c.token)
+_LOCK = tables.head.update().values(revision=tables.head.c.revision)
+
+
+class Head(NamedTuple):
+    revision: int
+    token: str
+
+
+def read_head(connection: Connection) -> Head:
+    return Head(*connection.execute(_HEAD).one())
+
+
+def new_token() -> str:
+    return secrets.token_hex(8)
+
+
+def migrations_folder() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "migrations" if (package / "migrations").is_dir() else package.parent / "migrations"
+
+
+def upgrade(connection: Connection) -> None:
+    # Imported here because it is slow, and a store that is up to date has no use for it.
+    from alembic import command
+    from alembic.config import Config
+
+    # Given a URL in place of a connection, Alembic may print its password.
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
+    command.upgrade(config, "head")
+
+
+class Database:
+    def __init__(self, location: Location, create: Create, timeout: float) -> None:
+        self.location = location
+        self._timeout = timeout
+        if location.is_missing and not create:
+            raise StoreError(
+                f"No store at {location.name}. Check the path, or fill it: dst ontology import FILE"
+            )
+        if location.lacks_folder:
+            raise StoreError(f"The folder of {location.name} does not exist. Create it first.")
+        # Until there is something to write, an empty store in memory stands in for the file.
+        self._stand_in = location.is_missing and create == "on_edit"
+        self._open(locate(IN_MEMORY) if self._stand_in else location, bool(create))
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        with self._explained(), self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One transaction, during which nobody else writes."""
+        if self._stand_in:
+            self._open(self.location, create=True)
+            self._stand_in = False
+        with self._explained(), self._writer.begin() as connection:
+            connection.execute(_LOCK)
+            yield connection
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            raise self.location.explain(error) from None
+
+    def _open(self, location: Location, create: bool) -> None:
+        engine = make_engine(location, self._timeout)
+        try:
+            with self._explained():
+                self._make_current(engine, location, create)
+        except BaseException:
+            engine.dispose()
+            raise
+        self._engine, self._writer = engine, for_writing(engine)
+
+    def _make_current(self, engine: Engine, location: Location, create: bool) -> None:
+        with engine.connect() as connection:
+            version = self._version(connection)
+        if version is None and not create:
+            raise location.not_a_store()
+        if version is None:
+            prepare_new(location, self._timeout)
+            with for_writing(engine).begin() as connection:
+                # Another process may have got there first.
+                if self._version(connection) is None:
+                    _create_tables(connection)
+        elif version != tables.VERSION:
+            self._upgrade(location)
+
+    def _version(self, connection: Connection) -> str | None:
+        """None for a database that has no tables yet."""
+        names = inspect(connection).get_table_names()
+        if not names:
+            return None
+        if tables.store_version.name not in names:
+            raise self.location.not_a_store()
+        version: str = connection.scalar(select(tables.store_version)) or ""
+        if version > tables.VERSION:
+            raise StoreError(
+                f"{self.location.name} was written by a newer version of dst (store version {version}; "
+                f"this one reads up to {tables.VERSION}). Upgrade the ontology-dst package."
+            )
+        return version
+
+    def _upgrade(self, location: Location) -> None:
+        # With foreign keys on, a migration that rebuilds a table would delete the rows that refer to it.
+        engine = make_engine(location, self._timeout, foreign_keys=False)
+        try:
+            with for_writing(engine).begin() as connection:
+                upgrade(connection)
+        finally:
+            engine.dispose()
+
+
+def _create_tables(connection: Connection) -> None:
+    """What running every migration would give, without the time that importing Alembic takes."""
+    tables.metadata.create_all(connection)
+    connection.execute(tables.store_version.insert().values(version_num=tables.VERSION))
+    connection.execute(tables.head.insert().values(revision=0, token=new_token()))
