@@ -43,6 +43,10 @@ DATES = {
     "29 February": "2028-02-29",
     "the third of May nineteen eighty four": "1984-05-03",
     "June 1 next year": "2028-06-01",
+    "May 5, '84": "1984-05-05",
+    "last March 3": "2027-03-03",
+    "the 3rd of next June": "2027-06-03",
+    "next month on the 20th": "2027-04-20",
     "2027-03-12": "2027-03-12",
     "2027-03-12T19:30:00": "2027-03-12",
     "25/12/2027": "2027-12-25",
@@ -85,6 +89,7 @@ DATES = {
     "31 February": "out_of_range",
     "2027-13-01": "out_of_range",
     "in 99999 years": "out_of_range",
+    "in 1e99 months": "out_of_range",
     "soon": "",
     "at 7": "",
 }

@@ -40,6 +40,8 @@ NUMBERS = {
     "twelve pounds fifty": "12.5",
     "minus five": "-5",
     "-5": "-5",
+    "5 degrees below zero": "-5",
+    "10 000": "10000",
     "-0": "0",
     "single": "1",
     "double": "2",

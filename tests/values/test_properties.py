@@ -18,10 +18,11 @@ SMALL = (
 )
 TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 VOCABULARY = (
-    "0 1 7 12 31 99 0000 1930 2027 9999 3rd 0th 1/0 0/0 3/4 7:30 1.5 1e99 9999-12-31 ½ ٣ ² İ ſ - + $ @ , . ( ) 's "
-    "a an the of in on at to and or from after before ago past half quarter point minus no oh double one twenty "
-    "hundred thousand million dozen k first fifth last next this end day week month year hour minutes may Friday "
-    "tomorrow easter new christmas noon pm morning night dinner between dot dash as b alpha pounds"
+    "0 1 7 12 31 99 0000 1930 2027 9999 3rd 0th 1/0 0/0 3/4 7:30 1.5 1e99 9999-12-31 ½ ٣ ² İ ſ - + $ @ , "
+    ". ( ) 's a an the of in on at to and or from after before ago past half quarter point minus no oh "
+    "double one twenty hundred thousand million dozen k first fifth last next this end day week month "
+    "year hour minutes may Friday tomorrow easter new christmas noon pm morning night dinner between dot "
+    "dash as b alpha pounds "
 )
 salads = st.lists(
     st.tuples(st.sampled_from(VOCABULARY.split()), st.sampled_from([" ", " ", ""])), max_size=12

@@ -31,6 +31,15 @@ _NOT_BEFORE_A_WEEKDAY = wordset("the i we he she they was of full")
 _NOT_BEFORE_A_DATE = wordset("$ £ € at")
 
 
+def _full_year(year: int) -> int:
+    return year if year >= 100 else year + (2000 if year < _CENTURY_PIVOT else 1900)
+
+
+def pointed_at(said: Day, step: int) -> Day:
+    """Before a month's name, "next" and "last" give the direction and "this" leaves it to the slot."""
+    return said._replace(backwards=step < 0 if step else None)
+
+
 def read_year(items: Items, index: int) -> Read[int]:
     if (year := figure(items[index])) is not None:
         return (index + 1, year) if year in _YEARS and items[index + 1] != "hour" else None
@@ -45,6 +54,8 @@ def with_year(items: Items, index: int, said: Day) -> tuple[int, Day]:
     after = skip(items, index, ",", "of", "-", "/")
     if year := read_year(items, after):
         return year[0], said._replace(year=year[1])
+    if items[after] == "'" and len(items[after + 1]) == 2 and items[after + 1].isdecimal():
+        return after + 2, said._replace(year=_full_year(int(items[after + 1])))
     if items[after] in STEPS and items[after + 1] == "year":
         return after + 2, said._replace(years_on=STEPS[items[after]])
     return index, said
@@ -63,6 +74,8 @@ def _read_month(items: Items, index: int, said: Day) -> Read[Day]:
     step = skip(items, index, "the")
     if items[step] in STEPS and items[step + 1] == "month":
         return step + 2, said._replace(months_on=STEPS[items[step]])
+    if items[step] in STEPS and items[step + 1] in MONTHS:
+        return step + 2, pointed_at(said._replace(month=MONTHS[items[step + 1]]), STEPS[items[step]])
     return (step + 1, said) if items[step] == "month" and items[index - 1] == "of" else None
 
 
@@ -80,9 +93,7 @@ def _read_numeric(words: Words, index: int) -> Read[Day]:
         return (index + 1, Day(int(match[4]), second, first)) if match[4] else None
     if max(first, second) > 31:
         return None
-    year = int(match[4]) if match[4] else None
-    if year is not None and year < 100:
-        year += 2000 if year < _CENTURY_PIVOT else 1900
+    year = _full_year(int(match[4])) if match[4] else None
     return index + 1, Day(first, second, year, swappable=True)
 
 

@@ -5,6 +5,7 @@ from tracker.values.calendar_dates import (
     HOLIDAY_OPENERS,
     STEPS,
     is_date_name,
+    pointed_at,
     read_calendar_date,
     read_year,
     with_year,
@@ -114,7 +115,7 @@ def _read_length(words: Words, index: int) -> Read[Day]:
     if items[at] not in _UNITS:
         return None
     days, months = (unit * (amount[1][0] if amount else 1) for unit in _UNITS[items[at]])
-    if days % 1 or months % 1:
+    if days != int(days) or months != int(months):
         return at + 1, _PERIOD
     return at + 1, Day(plus_days=int(days), plus_months=int(months))
 
@@ -182,6 +183,20 @@ def _read_week_first(words: Words, index: int) -> Read[Day]:
     return week[0], _PERIOD
 
 
+def _read_month_pointed(words: Words, index: int) -> Read[Day]:
+    """A pointer ahead of the day: "next month on the 5th", "last March 3"."""
+    items = words.items
+    step = STEPS.get(items[index])
+    is_named = items[index + 1] in MONTHS
+    if step is None or not (is_named or items[index + 1] == "month"):
+        return None
+    dated = read_calendar_date(words, index + 1 if is_named else skip(items, index + 2, ",", "on"))
+    if not dated:
+        return None
+    end, said = dated
+    return end, said._replace(months_on=step) if said.month is None else pointed_at(said, step)
+
+
 def _read_period(words: Words, index: int) -> Read[Day]:
     items = words.items
     at = skip(items, index, "the")
@@ -206,6 +221,7 @@ def _read_date(words: Words, index: int) -> Read[Day]:
         _read_distance(words, index)
         or _read_anchor(words, index)
         or _read_week_first(words, index)
+        or _read_month_pointed(words, index)
         or _read_period(words, index)
     )
 

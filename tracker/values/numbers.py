@@ -115,8 +115,10 @@ def _read_elided(items: Items, index: int) -> Read[Readings]:
 def _read_whole(items: Items, index: int) -> Read[Readings]:
     word = items[index]
     if word[-1:].isdecimal():
-        readings = _figures(word)
-        return (index + 1, readings) if readings else None
+        # Thousands may be set off by spaces, but only a group of zeros is surely not a number of its own.
+        end = skip(items, index + 1, "000", "000")
+        readings = _figures("".join(items[index:end]))
+        return (end, readings) if readings else None
     if elided := _read_elided(items, index):
         return elided
     if cardinal := read_cardinal(items, index):
@@ -197,7 +199,10 @@ def _read_number(words: Words, index: int) -> Read[Readings]:
     if ordinal := read_ordinal(items, index):
         is_pause = word == "second" and items[index - 1] in ("a", "one", "per")
         return None if is_pause else (ordinal[0], (Decimal(ordinal[1]),))
-    return _read_unit_and_part(items, index) or read_amount(words, index)
+    amount = _read_unit_and_part(items, index) or read_amount(words, index)
+    if amount and items[(below := skip(items, amount[0], "degrees")) : below + 2] == ("below", "zero"):
+        return below + 2, tuple(-value for value in amount[1])
+    return amount
 
 
 def _read_implied(words: Words, index: int) -> Read[Readings]:

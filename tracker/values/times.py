@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.values.numbers import read_amount
 from tracker.values.numerals import CARDINALS, ZEROS, Items, figure, read_pair, read_small
-from tracker.values.words import Found, Read, Words, scan, skip, wordset
+from tracker.values.words import Found, Read, Words, ends_phrase, scan, skip, wordset
 
 
 class Time(NamedTuple):
@@ -131,7 +131,12 @@ def _read_clock(words: Words, index: int) -> Read[Time]:
     if offset and face and not face[1].minute:
         return _read_half(words, face[0], face[1]._replace(minute=offset[1]))
     face = _read_face(words, index)
-    return _read_half(words, *face) if face else None
+    if not face:
+        return None
+    end, time = _read_half(words, *face)
+    # A loose span such as "4 people at 7" holds a count before its time.
+    is_count = words.trusted and not ends_phrase(words.items[end]) and words.items[end + 1] == "at"
+    return None if is_count and time.half is None and not time.minute else (end, time)
 
 
 def _read_duration(words: Words, index: int) -> Read[int]:
