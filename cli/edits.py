@@ -1,0 +1,91 @@
+"""Running an edit and reporting what it changed."""
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from cli.output import notice, show, show_json, text
+from cli.stores import open_for_editing
+from ontology_store.changes import Change, Edit
+from ontology_store.files.document import as_tree
+from ontology_store.schema import Value
+
+if TYPE_CHECKING:
+    from ontology_store import OntologyStore
+
+_SHOWN = 20
+_MARKS = {"add": ("+", "green"), "change": ("~", "yellow"), "remove": ("-", "red")}
+_DONE = {"add": "added", "change": "changed", "remove": "removed"}
+
+
+def run_edit(
+    db: str | None, as_json: bool, edit: Callable[["OntologyStore"], Edit], dry_run: bool = False
+) -> None:
+    with open_for_editing(db) as store:
+        result = edit(store)
+    if result.seeded:
+        notice(f"Started {store.name} from the starter ontology (restaurant, hotel, taxi).")
+    for note in result.notes:
+        notice(note, "yellow")
+    if as_json:
+        show_json({**edit_as_json(result), "dry_run": dry_run})
+    elif result.changes:
+        show_changes(result, dry_run)
+    else:
+        show(f"Nothing to change. The revision is {result.revision}.")
+
+
+def edit_as_json(edit: Edit) -> dict[str, Any]:
+    changes = [
+        {
+            "op": change.op,
+            "kind": change.kind,
+            "name": change.name,
+            "before": change.before and as_tree(change.before),
+            "after": change.after and as_tree(change.after),
+        }
+        for change in edit.changes
+    ]
+    return {"revision": edit.revision, "changes": changes}
+
+
+def show_changes(edit: Edit, dry_run: bool = False) -> None:
+    """A dry run is there to be read, so it shows them all."""
+    shown = edit.changes if dry_run else edit.changes[:_SHOWN]
+    lines = (text(f"{_MARKS[change.op][0]} {_describe(change)}", _MARKS[change.op][1]) for change in shown)
+    show(text("").append("\n").join(lines))
+    if len(shown) < len(edit.changes):
+        show(f"  and {len(edit.changes) - len(shown):,} more")
+    ops = Counter[str](change.op for change in edit.changes)
+    totals = ", ".join(f"{ops[op]:,} {done}" for op, done in _DONE.items() if ops[op])
+    if dry_run:
+        show(f"Dry run, nothing written: {totals}.")
+    else:
+        undo = f" To undo: dst ontology revert {edit.revision - 1}" if ops["remove"] else ""
+        show(f"Revision {edit.revision}: {totals}.{undo}")
+
+
+def _describe(change: Change) -> str:
+    sides = [item for item in (change.before, change.after) if item is not None]
+    values = [_value(item) for item in sides if isinstance(item, Value)]
+    if values:
+        return f"{change.name}: {' -> '.join(values)}"
+    if len(sides) == 1:
+        return f"{change.kind} {change.name}"
+    old, new = map(as_tree, sides)
+    options = [
+        f"{key} {_option(old, key)} -> {_option(new, key)}"
+        for key in old | new
+        if old.get(key) != new.get(key)
+    ]
+    return f"{change.kind} {change.name}: {', '.join(options) or 'moved'}"
+
+
+def _option(tree: dict[str, object], key: str) -> str:
+    return json.dumps(tree[key], ensure_ascii=False) if key in tree else "default"
+
+
+def _value(value: Value) -> str:
+    synonyms = f" ({', '.join(value.synonyms)})" if value.synonyms else ""
+    return value.value + synonyms + (f" [id {value.id}]" if value.id else "")

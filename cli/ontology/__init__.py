@@ -1,0 +1,12 @@
+"""`dst ontology`."""
+
+import typer
+
+from cli.ontology import browse, files, schema, values
+
+app = typer.Typer(
+    no_args_is_help=True,
+    help="Look at the ontology and edit it. The next turn sees each edit.\n\nExample: dst ontology list",
+)
+for _group in (browse, values, schema, files):
+    app.add_typer(_group.app)

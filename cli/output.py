@@ -1,0 +1,101 @@
+"""Printing. Results go to standard output, and notices and progress to standard error.
+
+All text is printed as it is: never read as Rich markup, and with control characters written as escapes.
+"""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from ontology_store.changes import Progress
+from ontology_store.names import printable
+
+# Work on fewer things than this is too quick to be worth a line in a log.
+_WORTH_A_LINE = 1000
+_GAP = 2
+
+
+def text(content: object, style: str = "") -> Text:
+    return Text(printable(str(content)), style)
+
+
+def _console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def show(line: str | Text) -> None:
+    """One line of a result. It is not wrapped, so that it can be piped and copied."""
+    _console().print(line if isinstance(line, Text) else text(line), soft_wrap=True)
+
+
+def show_json(result: object) -> None:
+    """One line, all ASCII, so that it is the same in any locale."""
+    print(json.dumps(result))
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Wrapped to fit a terminal; in a pipe, one line a row. A cell may be a styled `text`."""
+    from rich.table import Column, Table
+
+    console = _console()
+    cells = [[cell if isinstance(cell, Text) else text(cell) for cell in row] for row in rows]
+    if console.is_terminal:
+        table = Table(*(Column(name, overflow="fold") for name in header), box=None, pad_edge=False)
+        for row in cells:
+            table.add_row(*row)
+        console.print(table)
+        return
+    lines = [list(header), *([cell.plain for cell in row] for row in cells)]
+    widths = [max(map(len, column)) + _GAP for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def notice(message: str, style: str = "dim") -> None:
+    _console(stderr=True).print(text(message, style), soft_wrap=True)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar for each kind of long work that is reported. In a log, a line for each tenth of it."""
+    if not sys.stderr.isatty():
+        yield _logged_progress()
+        return
+    from rich import progress as rich
+
+    columns = (
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.MofNCompleteColumn(),
+        rich.TimeRemainingColumn(),
+    )
+    tasks: dict[str, rich.TaskID] = {}
+    with rich.Progress(
+        *columns, console=_console(stderr=True), transient=True, redirect_stdout=False
+    ) as bars:
+
+        def report(work: str, done: int, total: int) -> None:
+            if work not in tasks:
+                tasks[work] = bars.add_task(work)
+            bars.update(tasks[work], completed=done, total=total)
+
+        yield report
+
+
+def _logged_progress() -> Progress:
+    tenths: dict[str, int] = {}
+
+    def report(work: str, done: int, total: int) -> None:
+        if total >= _WORTH_A_LINE and (tenth := 10 * done // total) != tenths.get(work):
+            tenths[work] = tenth
+            notice(f"{work}: {done:,} of {total:,}")
+
+    return report

@@ -1,0 +1,30 @@
+"""Which store a command works on, and what happens when it does not exist."""
+
+import os
+from typing import TYPE_CHECKING
+
+from cli.output import notice
+
+if TYPE_CHECKING:
+    from ontology_store import OntologyStore
+
+DEFAULT = "dst.db"
+
+
+def open_for_reading(db: str | None) -> "OntologyStore":
+    """Creates nothing. A named store must exist; without the default one, this is the starter ontology."""
+    from ontology_store import OntologyStore
+
+    if db is None and not os.path.lexists(DEFAULT):
+        notice(
+            f"No {DEFAULT} here, so this uses the starter ontology. For your own: dst ontology import FILE"
+        )
+        return OntologyStore.starter()
+    return OntologyStore(DEFAULT if db is None else db, create=False)
+
+
+def open_for_editing(db: str | None) -> "OntologyStore":
+    """A missing store is created only by an edit that passes its checks."""
+    from ontology_store import OntologyStore
+
+    return OntologyStore(DEFAULT if db is None else db, create="on_edit")
