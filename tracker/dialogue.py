@@ -7,6 +7,8 @@ from typing import Literal
 
 from ontology_store.schema import Ontology, Value
 
+MAX_TEXT = 10_000
+
 State = Mapping[str, str | list[str]]
 Role = Literal["stored", "offered", "ignored", "refused", "withdrawn"]
 UserAct = Literal[

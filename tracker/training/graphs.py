@@ -26,10 +26,14 @@ def export_graph(
             output_names=list(outputs),
             dynamic_axes=axes,
             do_constant_folding=False,
+            keep_initializers_as_inputs=True,  # Or weights that happen to be equal are merged.
             opset_version=20,
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
+    weights = {weight.name for weight in model.graph.initializer}
+    for item in [item for item in model.graph.input if item.name in weights]:
+        model.graph.input.remove(item)
     for weight in model.graph.initializer:
         set_external_data(weight, "weights")
         weight.ClearField("raw_data")

@@ -13,8 +13,9 @@ class Bert(nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         config = BertConfig.from_json_file(folder / "config.json")
-        # Dropout inside attention would rule out the fused kernel.
         config.update({"vocab_size": 1, "attention_probs_dropout_prob": 0.0})
+        # On a CPU, and at a turn's length, the fused kernel's backward pass is several times slower.
+        config._attn_implementation = "eager"
         self.bert = BertModel(config, add_pooling_layer=False)
         del self.bert.embeddings.word_embeddings
         pretrained = load_file(folder / "model.safetensors")

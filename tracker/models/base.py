@@ -1,0 +1,87 @@
+"""What a `Tracker` gives a model, and what it gets back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, Protocol
+
+from ontology_store.lookup import Snapshot
+from tracker.context import Context
+from tracker.values.resolution import Resolution
+
+SYSTEM, USER = 0, 1
+
+Operation = Literal["keep", "clear", "set", "add", "remove", "reject"]
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One exchange: what the system said since the user last spoke, and the user's reply."""
+
+    ontology: Snapshot
+    context: Context
+    system: str
+    user: str
+    now: datetime
+    requested: tuple[str, ...] = ()
+    """A hint: the slots that the system says it asked for."""
+
+    def text(self, side: int) -> str:
+        return self.user if side == USER else self.system
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    side: int
+    start: int
+    end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.side == other.side and self.start < other.end and other.start < self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One thing that may happen to a slot.
+
+    Options come likeliest first. A single slot's exclude each other. A list's are each a yes or no of their own.
+    """
+
+    op: Operation
+    p: float
+    meaning: Resolution = field(default_factory=Resolution)
+    span: Span | None = None
+    said: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """Words that name a value of a slot."""
+
+    slot: str
+    value: str
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Beliefs:
+    """A model's reading of one turn. A slot with no options keeps what it had."""
+
+    options: Mapping[str, Sequence[Option]]
+    domains: Mapping[str, float]
+    intent: tuple[str, float] | None = None
+    """The intent that this turn states, and its probability."""
+    acts: tuple[str, ...] = ()
+    requested: tuple[str, ...] = ()
+    asked: tuple[str, ...] = ()
+    given: tuple[Named, ...] = ()
+    """Every value that the user gave, whether or not its slot can take them all."""
+    refused: tuple[Named, ...] = ()
+    offers: tuple[Named, ...] = ()
+    discussed: tuple[Named, ...] = ()
+    memory: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+
+
+class Model(Protocol):
+    def step(self, turns: Sequence[Turn]) -> list[Beliefs]:
+        """Read one turn of each of several dialogues. No result depends on the others in the batch."""

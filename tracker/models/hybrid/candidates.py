@@ -1,0 +1,186 @@
+"""Everything that a slot might become in this turn, gathered for the scorer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+
+from ontology_store.lookup import Vectors
+from ontology_store.schema import DONTCARE, Slot
+from ontology_store.text import identity_key, loose_key, spoken_name
+from tracker.context import Remembered
+from tracker.models.base import SYSTEM, USER, Span
+from tracker.models.hybrid.features import Row
+from tracker.models.hybrid.tagging import Tagged, hit_meaning, meaning_as_said, unwrapped
+from tracker.slot_values import take_value
+from tracker.values.resolution import Resolution
+
+NEAREST = 8
+_MAX_CARRIED = 6
+# For one slot in one message; far above what people say, and it bounds the cost of what they paste.
+_MAX_SPANS = 64
+# Counts that people imply without a numeral: "just me", "my wife and I".
+_IMPLIED_COUNTS = ("0", "1", "2", "3", "4")
+
+
+class Source(IntEnum):
+    KEEP = 0
+    CLEAR = auto()
+    DONTCARE = auto()
+    USER_HIT = auto()
+    USER_WORDS = auto()
+    SYSTEM_HIT = auto()
+    SYSTEM_WORDS = auto()
+    OFFER = auto()
+    DISCUSSED = auto()
+    LISTED = auto()
+    CARRIED = auto()
+    HELD = auto()
+    TRUE = auto()
+    FALSE = auto()
+    COUNT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    source: Source
+    meaning: Resolution = field(default_factory=Resolution)
+    span: Span | None = None
+    said: str | None = None
+    about: str | None = None
+    """A text whose vector draws the scorer's attention: a listed form, or the slot that is carried from."""
+    fit: float = 0.0
+    """How well the words fit a listed form, or how alike two slots are."""
+    recency: float = 0.0
+    place: tuple[int, int] | None = None
+    """Its position among the values that were said with it, and how many they were."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Candidates with one key mean the same, and pool their probability."""
+        if self.meaning.value is not None:
+            return "value", identity_key(self.meaning.value)
+        if self.meaning.reason is not None:
+            return "reject", identity_key(self.said or "")
+        return self.source.name.lower(), ""
+
+
+def _from_text(row: Row, tagged: Sequence[Tagged]) -> Iterator[Candidate]:
+    tokens = row.scene.tokens
+    found = [(hit.span, hit_meaning(hit), hit.similarity) for hit in row.hits]
+    found += [(span, meaning, 1.0) for span, meaning in row.typed.items() if meaning.value or meaning.reason]
+    exact = [span for span, _, similarity in found if similarity > 0.95]
+    for span in dict.fromkeys(item.span if row.grammar else unwrapped(row, item.span) for item in tagged):
+        if span.end > span.start and not any(_contains(other, span) for other in exact):
+            found.append((span, meaning_as_said(row, span), 0.0))
+    offered = [item.span for item in tagged if item.span.side == SYSTEM and item.role == "offered"]
+    found.sort(key=lambda item: item[0])
+    sides = ([item for item in found if item[0].side == side] for side in (SYSTEM, USER))
+    for span, meaning, fit in (item for side in sides for item in side[-_MAX_SPANS:]):
+        if span.side == USER:
+            source, place = Source.USER_HIT if fit else Source.USER_WORDS, None
+        else:
+            source = Source.SYSTEM_HIT if fit else Source.SYSTEM_WORDS
+            place = next(((n, len(offered)) for n, other in enumerate(offered) if other.overlaps(span)), None)
+        about = meaning.value if fit and not row.grammar else None
+        yield Candidate(source, meaning, span, tokens.words(span), about, fit, place=place)
+
+
+def _contains(outer: Span, inner: Span) -> bool:
+    return outer.side == inner.side and outer.start <= inner.start and inner.end <= outer.end
+
+
+def _taken_by(row: Row, value: str) -> Resolution | None:
+    """A value from memory as this slot takes it now, since its list may have been edited."""
+    meaning = take_value(row.slot, row.values, value, row.scene.turn.now)
+    return meaning if meaning.value else None
+
+
+def _from_memory(row: Row, source: Source, remembered: Remembered | None) -> Iterator[Candidate]:
+    for position, held in enumerate(remembered.values if remembered else ()):
+        if remembered and (meaning := _taken_by(row, held.value)):
+            recency = 1 / (1 + row.scene.context.exchanges - remembered.exchange)
+            yield Candidate(
+                source, meaning, None, held.said, None, 0, recency, (position, len(remembered.values))
+            )
+
+
+def _may_carry(source: Slot, target: Slot) -> bool:
+    worded = ("categorical", "entity", "text")
+    return source.id != target.id and (
+        source.type == target.type != "boolean" or (source.type in worded and target.type in worded)
+    )
+
+
+def _from_other_slots(row: Row) -> list[Candidate]:
+    scene, found = row.scene, []
+    own = scene.profiles.of_slot(scene.ontology, row.slot).probes[0]
+    for name, values in scene.context.state.items():
+        other = scene.ontology.slots.get(name)
+        if (
+            other is None
+            or len(values) != 1
+            or values[0].value == DONTCARE
+            or not _may_carry(other, row.slot)
+        ):
+            continue
+        if meaning := _taken_by(row, values[0].value):
+            fit = float(scene.profiles.of_slot(scene.ontology, other).probes[0] @ own)
+            # Within a domain, a sibling's value is rarely meant; the sign tells the scorer which it is.
+            recency = 1 / max(1, scene.context.exchanges - scene.context.changed.get(name, 0))
+            recency *= -1 if other.domain == row.slot.domain else 1
+            found.append(
+                Candidate(
+                    Source.CARRIED, meaning, None, values[0].said, spoken_name(other.name), fit, recency
+                )
+            )
+    return sorted(found, key=lambda candidate: -candidate.fit)[:_MAX_CARRIED]
+
+
+def _without_words(row: Row, query: Vectors, nearest: int) -> Iterator[Candidate]:
+    slot = row.slot
+    if slot.type == "boolean":
+        yield Candidate(Source.TRUE, Resolution("true"))
+        yield Candidate(Source.FALSE, Resolution("false"))
+    elif slot.type == "number":
+        for position, count in enumerate(_IMPLIED_COUNTS):
+            if meaning := _taken_by(row, count):
+                yield Candidate(Source.COUNT, meaning, place=(position, len(_IMPLIED_COUNTS)))
+    elif nearest:
+        for form in row.values.nearest(query, nearest):
+            yield Candidate(Source.LISTED, Resolution(form.value), about=form.text, fit=1)
+
+
+def gather(row: Row, tagged: Sequence[Tagged], query: Vectors, nearest: int = NEAREST) -> list[Candidate]:
+    """`query` is SUMBT's output vector; the `nearest` listed values to it are candidates. Keep is first."""
+    slot, context = row.slot, row.scene.context
+    found = [Candidate(Source.KEEP)]
+    if row.held:
+        found.append(Candidate(Source.CLEAR, said=row.held[0].value))
+    if slot.dontcare:
+        found.append(Candidate(Source.DONTCARE, Resolution(DONTCARE)))
+    if slot.type != "boolean":
+        found += _from_text(row, tagged)
+    found += _from_memory(row, Source.OFFER, context.offers.get(slot.id))
+    found += _from_memory(row, Source.DISCUSSED, context.discussed.get(slot.id))
+    found += _from_other_slots(row)
+    found += _without_words(row, query, nearest)
+    if slot.multiple:
+        for position, held in enumerate(row.held):
+            listed = held.value if row.values.by_key([loose_key(held.value)]) else None
+            place = (position, len(row.held))
+            found.append(Candidate(Source.HELD, Resolution(held.value), None, held.said, listed, place=place))
+    return found
+
+
+def held_keys(row: Row) -> set[tuple[str, str]]:
+    return {("value", identity_key(held.value)) for held in row.held}
+
+
+def pools(row: Row, candidates: Sequence[Candidate]) -> dict[tuple[str, str], list[int]]:
+    """The candidates' positions by what they mean. To say a single slot's value again is to keep it."""
+    kept = set() if row.slot.multiple else held_keys(row)
+    found: dict[tuple[str, str], list[int]] = {}
+    for position, candidate in enumerate(candidates):
+        key = candidate.key
+        found.setdefault(candidates[0].key if key in kept else key, []).append(position)
+    return found

@@ -1,0 +1,71 @@
+"""The default model: SUMBT's slot query drives a tagger, and its distance is one input of a candidate scorer."""
+
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from ontology_store.encoder import Encoder
+from tracker.models.base import Beliefs, Turn
+from tracker.models.description import read_description
+from tracker.models.hybrid.beliefs import Reading, beliefs, routings
+from tracker.models.hybrid.candidates import NEAREST, gather
+from tracker.models.hybrid.features import Row, make_row, read_inputs
+from tracker.models.hybrid.routing import likely_slots, route_inputs
+from tracker.models.hybrid.runtime import OnnxNetwork
+from tracker.models.hybrid.scene import Inputs, Scene, Stage, token_inputs
+from tracker.models.hybrid.scoring import score_inputs
+from tracker.models.hybrid.tagging import tagged_spans
+
+# Larger batches fall out of the processor's cache and gain nothing.
+_BATCH_TOKENS = 512
+
+
+class HybridModel:
+    """`nearest` is how many listed values FAISS proposes for SUMBT's output vector. With 0, none."""
+
+    def __init__(
+        self, folder: Path, encoder: Encoder, threads: int | None = None, nearest: int = NEAREST
+    ) -> None:
+        self._temperature = read_description(folder, encoder).temperature
+        self._network = OnnxNetwork(folder, encoder, threads)
+        self._stage = Stage(encoder)
+        self._nearest = nearest
+
+    def step(self, turns: Sequence[Turn]) -> list[Beliefs]:
+        found = [Beliefs({}, {})] * len(turns)
+        scenes = {n: Scene(self._stage, turn) for n, turn in enumerate(turns) if turn.ontology.slots}
+        waiting = sorted(scenes, key=lambda n: -len(scenes[n].tokens))
+        while waiting:
+            size = max(1, _BATCH_TOKENS // len(scenes[waiting[0]].tokens))
+            batch, waiting = waiting[:size], waiting[size:]
+            for n, result in zip(batch, self._step([scenes[n] for n in batch]), strict=True):
+                found[n] = result
+        return found
+
+    def _step(self, scenes: Sequence[Scene]) -> list[Beliefs]:
+        length = len(scenes[0].tokens)
+        known = self._network.encode(token_inputs(scenes, length))
+        known = self._network.run("route", known | route_inputs(scenes))
+        routed = list(routings(scenes, known["topics"], known["no_intent"], known["acts"]))
+        rows = [
+            [make_row(scene, slot) for slot in likely_slots(scene, routing.domains, states)]
+            for scene, routing, states in zip(scenes, routed, known["states"], strict=True)
+        ]
+        known = self._network.run("read", known | read_inputs(rows, [r.domains for r in routed], length))
+        readings = iter(self._score(rows, known, length))
+        return [
+            beliefs(scene, routing, list(islice(readings, len(turn))))
+            for scene, routing, turn in zip(scenes, routed, rows, strict=True)
+        ]
+
+    def _score(self, rows: Sequence[Sequence[Row]], known: Inputs, length: int) -> list[Reading]:
+        flat = [row for turn in rows for row in turn]
+        tagged = list(map(tagged_spans, flat, known["tags"], known["roles"]))
+        gathered = [
+            gather(*parts, self._nearest) for parts in zip(flat, tagged, known["vector"], strict=True)
+        ]
+        scores = self._network.run("score", known | score_inputs(rows, gathered, length))["scores"]
+        by_row = np.split(scores / self._temperature, np.cumsum(list(map(len, gathered)))[:-1])
+        return list(map(Reading, flat, tagged, gathered, by_row, *known["questions"].T.tolist()))

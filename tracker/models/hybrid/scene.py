@@ -1,0 +1,63 @@
+"""One turn with everything that its stages share, and the padding that puts several in one batch."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ontology_store.encoder import Encoder
+from ontology_store.runtime import Array
+from tracker.models.base import Turn
+from tracker.models.hybrid.hits import HitFinder
+from tracker.models.hybrid.lexicon import Lexicon
+from tracker.models.hybrid.profiles import Profiles
+from tracker.models.hybrid.tokens import Tokens
+
+Inputs = dict[str, Array]
+
+
+class Stage:
+    """What outlives a turn: the frozen word embeddings and what has been worked out from them."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+        self.lexicon = Lexicon(encoder)
+        self.profiles = Profiles(self.lexicon, encoder.dimension)
+
+
+class Scene:
+    def __init__(self, stage: Stage, turn: Turn) -> None:
+        self.lexicon = stage.lexicon
+        self.profiles = stage.profiles
+        self.ontology = turn.ontology
+        self.context = turn.context
+        self.turn = turn
+        self.tokens = Tokens(turn, stage.lexicon.tokenizer)
+        self.hits = HitFinder(self.tokens)
+        self.embedded = stage.lexicon.unit(self.tokens.ids)
+
+
+def padded(arrays: Sequence[Array], length: int, fill: Any = 0) -> Array:
+    """Stack arrays whose first axis differs."""
+    result = np.full((len(arrays), length, *arrays[0].shape[1:]), fill, arrays[0].dtype)
+    for row, array in zip(result, arrays, strict=True):
+        row[: len(array)] = array
+    return result
+
+
+def grouping(sizes: Sequence[int]) -> tuple[Array, Array]:
+    """For items listed group by group: each item's group, and each group's items.
+
+    A group is padded with the index after the last item, where the network puts a neutral one.
+    """
+    ends = np.cumsum(sizes)
+    members = [np.arange(end - size, end) for end, size in zip(ends, sizes, strict=True)]
+    return np.repeat(np.arange(len(sizes)), sizes), padded(members, max(sizes), ends[-1])
+
+
+def token_inputs(scenes: Sequence[Scene], length: int) -> Inputs:
+    return {
+        "ids": padded([scene.tokens.ids for scene in scenes], length),
+        "sides": padded([scene.tokens.sides for scene in scenes], length),
+        "mask": padded([np.ones_like(scene.tokens.ids) for scene in scenes], length),
+    }

@@ -1,0 +1,74 @@
+"""An ontology as one dialogue sees it: some of its domains, and some values of the dialogue's own."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from ontology_store.lookup import Form, Snapshot, ValueList, Vectors
+from ontology_store.memory import MemoryValues, first_of_each_value
+from ontology_store.schema import Domain, Slot, Value
+from tracker.context import Context
+
+
+class ScopedSnapshot:
+    def __init__(self, base: Snapshot, domains: Iterable[Domain], lists: Mapping[str, ValueList]) -> None:
+        self._base = base
+        self._lists = lists
+        self.revision = base.revision
+        self.domains = {domain.name: domain for domain in domains}
+        self.slots = {slot.id: slot for domain in self.domains.values() for slot in domain.slots}
+
+    def values(self, slot: str) -> ValueList:
+        return self._lists[slot] if slot in self._lists else self._base.values(slot)
+
+    def vectors(self, texts: Sequence[str]) -> Vectors:
+        return self._base.vectors(texts)
+
+    def nearest_slots(self, vector: Vectors, domain: str, limit: int) -> Sequence[Slot]:
+        return self._base.nearest_slots(vector, domain, limit)
+
+
+class _JoinedValues:
+    """A stored list with a dialogue's own values before it."""
+
+    def __init__(self, own: ValueList, stored: ValueList, ontology: Snapshot) -> None:
+        self._own = own
+        self._stored = stored
+        self._ontology = ontology
+
+    def __len__(self) -> int:
+        return len(self._own) + len(self._stored)
+
+    def head(self, limit: int) -> Sequence[Value]:
+        return [*self._own.head(limit), *self._stored.head(limit)][:limit]
+
+    def by_key(self, keys: Collection[str]) -> Mapping[str, Sequence[Form]]:
+        own, stored = self._own.by_key(keys), self._stored.by_key(keys)
+        return {key: [*own.get(key, ()), *stored.get(key, ())] for key in (*own, *stored)}
+
+    def near_spelling(self, keys: Sequence[str]) -> Mapping[str, tuple[Form, float]]:
+        found = dict(self._own.near_spelling(keys))
+        for key, match in self._stored.near_spelling(keys).items():
+            if key not in found or match[1] > found[key][1]:
+                found[key] = match
+        return found
+
+    def nearest(self, vector: Vectors, limit: int) -> Sequence[Form]:
+        forms = [*self._own.nearest(vector, limit), *self._stored.nearest(vector, limit)]
+        similarity = self._ontology.vectors([form.text for form in forms]) @ vector
+        return first_of_each_value((forms[i] for i in (-similarity).argsort(kind="stable")), limit)
+
+
+def with_values(ontology: Snapshot, context: Context) -> Snapshot:
+    if not context.values:
+        return ontology
+    lists: dict[str, ValueList] = {}
+    for slot, extra in context.values.items():
+        own = MemoryValues(extra.values, ontology.vectors)
+        lists[slot] = own if extra.only else _JoinedValues(own, ontology.values(slot), ontology)
+    return ScopedSnapshot(ontology, ontology.domains.values(), lists)
+
+
+def scoped(ontology: Snapshot, context: Context) -> Snapshot:
+    ontology = with_values(ontology, context)
+    if context.domains is None:
+        return ontology
+    return ScopedSnapshot(ontology, (d for d in ontology.domains.values() if d.name in context.domains), {})

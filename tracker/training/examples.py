@@ -1,0 +1,163 @@
+"""Labelled dialogues as single turns, each with the context that a perfect tracker would have had."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ontology_store.lookup import Snapshot
+from ontology_store.schema import DONTCARE, Slot
+from ontology_store.text import identity_key
+from tracker.context import Context, Held, HeldState, changed_slots
+from tracker.dialogue import Dialogue, Message, Role, State
+from tracker.models.base import SYSTEM, USER, Span, Turn
+from tracker.models.hybrid.features import make_row
+from tracker.models.hybrid.scene import Scene, Stage
+from tracker.values import written_value
+
+# Corpora leave dates as said, and any fixed day serves to tell equal ones from unequal ones.
+_SOME_DAY = datetime(2024, 5, 15, 9)
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    slot: str
+    value: Held
+    span: Span
+    role: Role
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A field that is None is not labelled, and adds nothing to the loss."""
+
+    turn: Turn
+    after: HeldState
+    labels: tuple[Label, ...]
+    every_mention: bool
+    """False where the labels were worked out from the states, so that other words may be mentions too."""
+    domains: tuple[str, ...]
+    asked: tuple[str, ...] | None
+    requested: tuple[str, ...] | None
+    acts: frozenset[str] | None
+    intents: tuple[str, ...] | None
+    """The intent that the turn states, or nothing."""
+
+    @property
+    def changed(self) -> list[str]:
+        return changed_slots(self.turn.context.state, self.after)
+
+
+def _held(slot: Slot, label: str, now: datetime) -> Held:
+    typed = slot.type in ("number", "date", "time") and label != DONTCARE
+    return Held((typed and written_value(slot, label, now).value) or label, label)
+
+
+def _held_state(ontology: Snapshot, state: State, now: datetime) -> HeldState:
+    return {
+        slot: tuple(
+            _held(ontology.slots[slot], v, now) for v in ([value] if isinstance(value, str) else value)
+        )
+        for slot, value in state.items()
+    }
+
+
+def _given_labels(turn: Turn, system: Sequence[Message], user: Message) -> Iterator[Label]:
+    offset = 0
+    for message in (*system, user):
+        side, shift = (USER, 0) if message is user else (SYSTEM, offset)
+        for m in message.mentions or ():
+            value = _held(turn.ontology.slots[m.slot], m.value, turn.now)
+            yield Label(m.slot, value, Span(side, m.start + shift, m.end + shift), m.role)
+        offset += len(message.text) + 1
+
+
+def _inferred_labels(stage: Stage, turn: Turn, after: HeldState, domains: Sequence[str]) -> Iterator[Label]:
+    """Where the user says each new value, and the listed values that the system names."""
+    scene, changed = Scene(stage, turn), changed_slots(turn.context.state, after)
+    for slot in (slot for name in domains for slot in turn.ontology.domains[name].slots):
+        for hit in scene.hits.find(turn.ontology.values(slot.id)) if turn.system else ():
+            if hit.span.side == SYSTEM:
+                yield Label(slot.id, Held(hit.forms[0].value), hit.span, "offered")
+        if slot.id not in changed or slot.type == "boolean":
+            continue
+        row = make_row(scene, slot)
+        found = [(hit.span, hit.forms[0].value) for hit in row.hits]
+        found += [(span, meaning.value or "") for span, meaning in row.typed.items()]
+        found += [
+            (gram.span, scene.tokens.words(gram.span)) for gram in scene.tokens.grams if not row.grammar
+        ]
+        for held in set(after.get(slot.id, ())) - set(row.held):
+            spans = {
+                s for s, value in found if s.side == USER and identity_key(value) == identity_key(held.value)
+            }
+            if len(spans) == 1:
+                yield Label(slot.id, held, spans.pop(), "stored")
+
+
+def _requests(messages: Sequence[Message]) -> tuple[str, ...]:
+    return tuple(act.slot for m in messages for act in m.acts or () if act.act == "request" and act.slot)
+
+
+def _touched(
+    ontology: Snapshot, slots: Sequence[str], user: Message, fallback: Sequence[str]
+) -> tuple[str, ...]:
+    names = [ontology.slots[slot].domain for slot in slots]
+    names += [user.intent.partition("-")[0]] if user.intent else []
+    return tuple(dict.fromkeys(names or fallback))
+
+
+def _by_slot(labels: Sequence[Label], role: Role) -> HeldState:
+    found: dict[str, dict[str, Held]] = {}
+    for label in labels:
+        if label.role == role and label.value.value not in ("true", "false"):
+            found.setdefault(label.slot, {}).setdefault(label.value.value, label.value)
+    return {slot: tuple(values.values()) for slot, values in found.items()}
+
+
+def offered(example: Example) -> HeldState:
+    return _by_slot(example.labels, "offered")
+
+
+def _next_context(example: Example) -> Context:
+    context = example.turn.context
+    return context.after(
+        example.after,
+        offers=offered(example),
+        discussed=_by_slot(example.labels, "ignored"),
+        asked=example.asked or (),
+        domain=example.domains[0] if example.domains else None,
+        intent=(example.intents[0], 1.0) if example.intents else None,
+    )
+
+
+def examples(stage: Stage, ontology: Snapshot, dialogue: Dialogue, acts_labelled: bool) -> Iterator[Example]:
+    context, now = Context(), dialogue.now or _SOME_DAY
+    has_intents = any(message.intent for message in dialogue.turns)
+    system: list[Message] = []
+    for message in dialogue.turns:
+        if message.speaker == "system":
+            system.append(message)
+            continue
+        turn = Turn(ontology, context, "\n".join(m.text for m in system), message.text, message.now or now)
+        after = context.state if message.state is None else _held_state(ontology, message.state, turn.now)
+        labels, marked = tuple(_given_labels(turn, system, message)), message.mentions is not None
+        slots = [
+            *changed_slots(context.state, after),
+            *(label.slot for label in labels if label.span.side == USER),
+        ]
+        slots += _requests([message]) or _requests(system) or [label.slot for label in labels]
+        domains = _touched(ontology, slots, message, [d for d in (context.domain or dialogue.topic,) if d])
+        example = Example(
+            turn,
+            after,
+            labels if marked else tuple(_inferred_labels(stage, turn, after, domains)),
+            marked,
+            domains,
+            asked=_requests(system) if marked or any(m.acts is not None for m in system) else None,
+            requested=_requests([message]) if marked or message.acts is not None else None,
+            acts=frozenset(act.act for act in message.acts or ()) if acts_labelled else None,
+            intents=((message.intent,) if message.intent else ()) if has_intents else None,
+        )
+        if message.state is not None and domains:
+            yield example
+        context, system = _next_context(example), []

@@ -1,0 +1,46 @@
+"""Between the torch network and a model folder, which tracking loads without torch."""
+
+import copy
+from collections.abc import Sequence
+from pathlib import Path
+from random import Random
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from ontology_store.encoder import NAME
+from tracker.models.description import DESCRIPTION, WEIGHTS, Description, read_description
+from tracker.models.hybrid.network import Network
+from tracker.models.hybrid.scene import Stage
+from tracker.models.hybrid.signatures import OUTPUTS
+from tracker.training.graphs import export_graph
+from tracker.training.sampling import Drawn
+from tracker.training.step import arguments, forward
+
+
+def export(network: Network, stage: Stage, sample: Sequence[Drawn], folder: Path, temperature: float) -> None:
+    """`sample` is any batch: the graphs are traced on it. The encoder's graph is BERT_sv's."""
+    network = copy.deepcopy(network).cpu().eval()
+    with torch.no_grad():
+        traced, _, _ = forward(network, stage, sample, 1, False, Random(0))
+    folder.mkdir(parents=True, exist_ok=True)
+    for call in OUTPUTS.keys() - {"encode"}:
+        inputs = arguments(network, call, traced.tensors)
+        export_graph(getattr(network, call), inputs, OUTPUTS[call], folder / f"{call}.onnx")
+    save_file({name: weight.half() for name, weight in network.state_dict().items()}, folder / WEIGHTS)
+    description = Description(
+        encoder=NAME,
+        encoder_fingerprint=stage.encoder.fingerprint,
+        pooling=stage.encoder.pooling,
+        temperature=temperature,
+    )
+    (folder / DESCRIPTION).write_text(description.model_dump_json(indent=2) + "\n")
+
+
+def load_network(stage: Stage, folder: Path | None) -> Network:
+    """A trained model's network, or with no folder a new one on the pretrained encoder."""
+    network = Network(stage.encoder.folder)
+    if folder is not None:
+        read_description(folder, stage.encoder)
+        network.load_state_dict(load_file(folder / WEIGHTS))
+    return network

@@ -1,0 +1,97 @@
+"""Augmentation of a turn's ontology, so that the model meets in training what it will meet in use:
+rival domains, missing slots and descriptions, values and synonyms that are not listed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from ontology_store.lookup import ValueList
+from ontology_store.memory import MemoryValues
+from ontology_store.schema import Domain, Slot, Value
+from ontology_store.text import identity_key
+from tracker.models.base import USER
+from tracker.scope import ScopedSnapshot
+from tracker.training.examples import Example, offered
+from tracker.training.rewording import words_of
+
+_KEPT_VALUES = 30
+_NEIGHBOURHOOD = 4
+
+
+def _family(domain: str) -> str:
+    """Numbered variants of one service cannot be told apart, so they are not set against each other."""
+    return domain.rstrip("_0123456789")
+
+
+def _rivals(example: Example, names: Sequence[str], random: Random) -> list[str]:
+    """Domains from earlier in the dialogue, then look-alikes, which a corpus lists together, then any."""
+    context, home = example.turn.context, names.index(example.domains[0])
+    earlier = [*filter(None, [context.domain]), *(slot.partition("-")[0] for slot in context.state)]
+    near = names[max(0, home - _NEIGHBOURHOOD) : home + _NEIGHBOURHOOD]
+    drawn = [random.choice(near if n < 2 else names) for n in range(random.choice((0, 1, 2, 2, 3, 4, 6)))]
+    families = {_family(name) for name in example.domains}
+    return [name for name in dict.fromkeys([*earlier, *drawn]) if _family(name) not in families]
+
+
+def _thinned(example: Example, domain: Domain, random: Random) -> Domain:
+    """Fewer slots make a step quicker. Those that could be confused with a slot in play mostly stay."""
+    ontology = example.turn.ontology
+    in_play = {*example.changed, *(x.slot for x in example.labels), *(example.asked or ())}
+    in_play |= set(example.requested or ())
+    types = {ontology.slots[slot].type for slot in in_play}
+    share = random.choice((0.3, 0.6, 1.0))
+
+    def chance(slot: Slot) -> float:
+        return 0.985 if slot.id in in_play else 0.93 if slot.type in types else share
+
+    slots = [slot for slot in domain.slots if random.random() < chance(slot)] or list(domain.slots)
+    slots = [replace(slot, description="") if random.random() < 0.1 else slot for slot in slots]
+    description = "" if random.random() < 0.15 else domain.description
+    return replace(domain, slots=tuple(slots), description=description)
+
+
+def _relisted(example: Example, slot: Slot, unlist: float, random: Random) -> ValueList | None:
+    """Without its synonyms, a list turns them into paraphrases. Without a value, into an unlisted one."""
+    ontology = example.turn.ontology
+    values = ontology.values(slot.id)
+    listed = values.head(len(values))
+    labels = [label for label in example.labels if label.slot == slot.id]
+    spelt_otherwise = {
+        label.value.value
+        for label in labels
+        if identity_key(words_of(example, label.span)) != identity_key(label.value.value)
+    }
+    if slot.type == "entity" and random.random() < unlist:
+        named = {label.value.value for label in labels} if example.every_mention else set()
+        new = {held.value for held in example.after.get(slot.id, ())} if slot.id in example.changed else set()
+        needed = spelt_otherwise | (new - named - {label.value.value for label in labels})
+        others = [v for v in listed if v.value not in needed and v.value not in named | new]
+        kept = random.sample(others, min(len(others), random.choice((0, 4, _KEPT_VALUES, _KEPT_VALUES))))
+        return MemoryValues([*kept, *(v for v in listed if v.value in needed)], ontology.vectors)
+    if slot.type == "categorical" and len(listed) > 3 and random.random() < 0.04:
+        said = {x.value.value for x in labels if x.role == "stored" and x.span.side == USER} - spelt_otherwise
+        return MemoryValues([value for value in listed if value.value not in said], ontology.vectors)
+    if spelt_otherwise and random.random() < 0.35:
+        return MemoryValues([Value(value.value) for value in listed], ontology.vectors)
+    return None
+
+
+def _with_hints(example: Example) -> Example:
+    context = example.turn.context
+    context = replace(context, offers={**context.offers, **context.stamped(offered(example))})
+    return replace(example, turn=replace(example.turn, context=context, requested=example.asked or ()))
+
+
+def rescope(
+    example: Example, names: Sequence[str], unlist: float, random: Random
+) -> tuple[Example, list[Slot]]:
+    """The example under a small ontology of its own, and the slots to read. `names` lists every domain."""
+    ontology = example.turn.ontology
+    rivals = _rivals(example, names, random)
+    read = [*example.domains, *(rivals[:1] if random.random() < 0.2 else ())]
+    domains = [_thinned(example, ontology.domains[name], random) for name in read]
+    slots = [slot for domain in domains for slot in domain.slots]
+    lists = {s.id: values for s in slots if (values := _relisted(example, s, unlist, random)) is not None}
+    domains += [ontology.domains[name] for name in rivals if name not in read]
+    example = replace(example, turn=replace(example.turn, ontology=ScopedSnapshot(ontology, domains, lists)))
+    return _with_hints(example) if example.every_mention and random.random() < 0.1 else example, slots

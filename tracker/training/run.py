@@ -1,0 +1,54 @@
+"""Whole training jobs: from a recipe to a model folder."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ontology_store.encoder import default_encoder
+from ontology_store.errors import InvalidInputError
+from tracker.models.hybrid.scene import Stage
+from tracker.training.export import export, load_network
+from tracker.training.loop import Step, choose_device, fit
+from tracker.training.recipe import Settings, read_ingredient, read_recipe
+from tracker.training.sampling import Source, batches
+
+CHECKPOINT = "checkpoint.pt"
+
+
+def train(
+    stage: Stage,
+    sources: Sequence[Source],
+    settings: Settings,
+    out: Path,
+    start: Path | None,
+    device: str,
+    report: Callable[[Step], None],
+) -> None:
+    """Train, resuming from the checkpoint in `out` if there is one, and leave the model there."""
+    network = load_network(stage, start).to(choose_device(device))
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        fit(network, stage, sources, settings, out / CHECKPOINT, report)
+        export(network, stage, next(batches(sources, 4, settings.seed, 0)), out, settings.temperature)
+        (out / CHECKPOINT).unlink()
+    except OSError as error:
+        raise InvalidInputError(
+            f"Cannot write to {out}: {error.strerror}. Name another --out folder."
+        ) from error
+
+
+def train_recipe(
+    path: Path,
+    corpora: Path,
+    out: Path,
+    start: Path | None = None,
+    device: str = "cpu",
+    report: Callable[[Step], None] = lambda step: None,
+) -> None:
+    """`start` is a trained model to go on from; without it, training starts at the pretrained encoder."""
+    recipe, stage = read_recipe(path), Stage(default_encoder())
+    choose_device(device)
+    sources = [
+        Source(stage, read_ingredient(item, path, corpora), item.share, item.unlist)
+        for item in recipe.corpora
+    ]
+    train(stage, sources, recipe, out, start, device, report)

@@ -1,0 +1,103 @@
+"""The stream of training batches. A step's batch depends only on the seed, so a run resumes exactly."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, count
+from random import Random
+
+import numpy as np
+
+from ontology_store.encoder import Encoder
+from ontology_store.lookup import Vectors
+from ontology_store.memory import MemorySnapshot
+from ontology_store.schema import DONTCARE, Ontology, Slot
+from ontology_store.text import content_words, spoken_name
+from tracker.dialogue import Corpus, Dialogue
+from tracker.models.hybrid.scene import Stage
+from tracker.training.examples import Example, examples
+from tracker.training.rescoping import rescope
+from tracker.training.rewording import reword, with_slip
+
+_BATCHES_A_POOL = 24
+_MAX_CHARACTERS = 900
+
+
+class VectorCache:
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._known: dict[str, Vectors] = {}
+
+    def __call__(self, texts: Sequence[str]) -> Vectors:
+        if new := list(dict.fromkeys(text for text in texts if text not in self._known)):
+            self._known.update(zip(new, self._encoder.encode(new), strict=True))
+        return np.array([self._known[text] for text in texts], np.float32).reshape(
+            -1, self._encoder.dimension
+        )
+
+
+def _texts(ontology: Ontology) -> Iterator[str]:
+    for domain in ontology.domains:
+        yield from (domain.text, spoken_name(domain.name), *(intent.text for intent in domain.intents))
+        for slot in domain.slots:
+            yield from (slot.text, spoken_name(slot.name), *content_words(slot.text))
+            yield from (form for value in slot.values for form in value.forms)
+
+
+def _has_acts(dialogue: Dialogue) -> bool:
+    return any(act.act != "request" for m in dialogue.turns if m.speaker == "user" for act in m.acts or ())
+
+
+def _weight(example: Example) -> float:
+    """Rare operations fail quietly, so they are drawn more often, and small talk less."""
+    before, after = example.turn.context.state, example.after
+    for slot in example.changed:
+        if len(after.get(slot, ())) < len(before.get(slot, ())) or after[slot][0].value == DONTCARE:
+            return 1.6
+    return 1.0 if example.changed or example.labels else 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    example: Example
+    slots: Sequence[Slot]
+
+
+class Source:
+    """One corpus, ready to draw from."""
+
+    def __init__(self, stage: Stage, corpus: Corpus, share: float, unlist: float) -> None:
+        vectors = VectorCache(stage.encoder)
+        vectors(list(_texts(corpus.ontology)))
+        ontology = MemorySnapshot(corpus.ontology, vectors)
+        self.share = share
+        self.examples = [
+            example
+            for dialogue in corpus.dialogues
+            for example in examples(stage, ontology, dialogue, _has_acts(dialogue))
+            if len(example.turn.system) + len(example.turn.user) <= _MAX_CHARACTERS
+        ]
+        self._unlist = unlist
+        self._names = list(ontology.domains)
+        self._cumulative = list(accumulate(map(_weight, self.examples)))
+
+    def pick(self, random: Random) -> Example:
+        return random.choices(self.examples, cum_weights=self._cumulative)[0]
+
+    def augment(self, example: Example, random: Random) -> Drawn:
+        example, slots = rescope(reword(example, random), self._names, self._unlist, random)
+        drawn = Drawn(example, slots)
+        return replace(drawn, example=with_slip(example, random)) if random.random() < 0.08 else drawn
+
+
+def batches(sources: Sequence[Source], size: int, seed: int, first_step: int) -> Iterator[list[Drawn]]:
+    """Turns of like length share a batch, so that little of it is padding."""
+    for pool in count(first_step // _BATCHES_A_POOL):
+        random = Random(f"{seed} {pool}")
+        chosen = random.choices(sources, [source.share for source in sources], k=size * _BATCHES_A_POOL)
+        picked = [(source, source.pick(random)) for source in chosen]
+        picked.sort(key=lambda item: len(item[1].turn.system) + len(item[1].turn.user))
+        order = random.sample(range(_BATCHES_A_POOL), _BATCHES_A_POOL)
+        for step, part in enumerate(order, pool * _BATCHES_A_POOL):
+            if step >= first_step:
+                noise = Random(f"{seed} step {step}")
+                yield [source.augment(example, noise) for source, example in picked[part * size :][:size]]

@@ -1,0 +1,115 @@
+"""One batch through the tracker's own stages and the torch network, to its losses."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from random import Random
+
+import torch
+from torch import Tensor
+
+from ontology_store.runtime import Array
+from tracker.models.base import SYSTEM, USER
+from tracker.models.hybrid.beliefs import routings
+from tracker.models.hybrid.candidates import gather
+from tracker.models.hybrid.features import Row, make_row, read_inputs
+from tracker.models.hybrid.network import Network
+from tracker.models.hybrid.routing import route_inputs
+from tracker.models.hybrid.scene import Scene, Stage, token_inputs
+from tracker.models.hybrid.scoring import score_inputs
+from tracker.models.hybrid.signatures import OUTPUTS
+from tracker.models.hybrid.tagging import Tagged, tagged_spans
+from tracker.training import losses
+from tracker.training.examples import Example
+from tracker.training.sampling import Drawn
+
+# Few distinct shapes, so that the matrix library can reuse its compiled kernels.
+_LENGTH_STEP = 4
+_VALUE_DROPOUT = 0.08
+_WORD_DROPOUT = 0.02
+
+
+def arguments(network: Network, call: str, known: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    return {name: known[name] for name in inspect.signature(getattr(network, call).forward).parameters}
+
+
+class Pass:
+    """The tensors of one batch so far. Each call takes what it names from them, and adds its outputs."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._device = next(network.parameters()).device
+        self.tensors: dict[str, Tensor] = {}
+
+    def run(self, call: str, inputs: Mapping[str, Array]) -> None:
+        self.tensors |= {name: torch.from_numpy(item).to(self._device) for name, item in inputs.items()}
+        outputs = getattr(self._network, call)(**arguments(self._network, call, self.tensors))
+        outputs = outputs if isinstance(outputs, tuple) else (outputs,)
+        self.tensors |= {name: item.float() for name, item in zip(OUTPUTS[call], outputs, strict=True)}
+
+    def __getitem__(self, name: str) -> Array:
+        return self.tensors[name].detach().cpu().numpy()
+
+
+def _dropped_out(ids: Array, scenes: Sequence[Scene], examples: Sequence[Example], random: Random) -> Array:
+    """The joint model's slot-value dropout: a value is hidden, and must be found from the words round it."""
+    ids, unknown = ids.copy(), scenes[0].lexicon.tokenizer.token_to_id("[UNK]")
+    for row, scene, example in zip(ids, scenes, examples, strict=True):
+        tokens = scene.tokens
+        for label in example.labels:
+            literal = tokens.words(label.span).casefold() == (label.value.said or "").casefold()
+            if literal and random.random() < _VALUE_DROPOUT:
+                row[tokens.covering(label.span)] = unknown
+        for position in range(1, len(tokens) if len(tokens) > 16 else 0):
+            if tokens.offsets[position][1] and random.random() < _WORD_DROPOUT:
+                row[position] = unknown
+    return ids
+
+
+def _spans(example: Example, row: Row, own: list[Tagged], gold_share: float, random: Random) -> list[Tagged]:
+    """Scheduled sampling: the scorer sees more and more of the tagger's own spans.
+
+    The user's labelled spans always stay, or there would be nothing right to choose. Some of other
+    slots' come too, so that a span's mere presence does not give the answer away.
+    """
+    gold = [Tagged(x.span, x.role, 1) for x in example.labels if x.slot == row.slot.id]
+    system = gold if example.every_mention and random.random() < gold_share else own
+    strays = [Tagged(x.span, x.role, 1) for x in example.labels if not row.grammar and random.random() < 0.15]
+    user = [item for item in (*own, *gold, *strays) if item.span.side == USER]
+    return [*(item for item in system if item.span.side == SYSTEM), *user]
+
+
+def forward(
+    network: Network, stage: Stage, drawn: Sequence[Drawn], gold_share: float, fast: bool, random: Random
+) -> tuple[Pass, dict[str, Tensor], int]:
+    """The pass, its losses by name, and how many of its turns came out wholly right."""
+    examples = [item.example for item in drawn]
+    scenes = [Scene(stage, example.turn) for example in examples]
+    rows = [[make_row(scene, slot) for slot in item.slots] for scene, item in zip(scenes, drawn, strict=True)]
+    length = -(-max(len(scene.tokens) for scene in scenes) // _LENGTH_STEP) * _LENGTH_STEP
+    inputs = token_inputs(scenes, length)
+    ids = _dropped_out(inputs["ids"], scenes, examples, random) if network.training else inputs["ids"]
+
+    batch = Pass(network)
+    with torch.autocast(next(network.parameters()).device.type, torch.bfloat16, enabled=fast):
+        batch.run("encode", {**inputs, "words": stage.encoder.word_embeddings[ids]})
+    batch.run("route", route_inputs(scenes))
+    routed = routings(scenes, batch["topics"], batch["no_intent"], batch["acts"])
+    batch.run("read", read_inputs(rows, [routing.domains for routing in routed], length))
+    flat = [(example, row) for example, turn in zip(examples, rows, strict=True) for row in turn]
+    gathered = [
+        gather(row, _spans(example, row, tagged_spans(row, tags, roles), gold_share, random), vector)
+        for (example, row), tags, roles, vector in zip(
+            flat, batch["tags"], batch["roles"], batch["vector"], strict=True
+        )
+    ]
+    batch.run("score", score_inputs(rows, gathered, length))
+
+    scoring, correct = losses.scoring_loss(batch.tensors, examples, rows, gathered)
+    parts = {
+        "scoring": scoring,
+        "tagging": losses.tagging_loss(batch.tensors, examples, rows),
+        "questions": losses.question_loss(batch.tensors, examples, rows),
+        "routing": losses.routing_loss(batch.tensors, examples, rows),
+        "sumbt": losses.sumbt_loss(batch.tensors, examples, rows),
+    }
+    return batch, parts, correct
