@@ -53,7 +53,8 @@ def clean_text(kind: str, text: object, limit: int = MAX_VALUE) -> str:
         raise InvalidInputError(f"The {kind} {quoted(text)} is over {limit} characters. Shorten it.")
     if CONTROL.search(text):
         raise InvalidInputError(f"The {kind} {quoted(text)} holds a control character. Remove it.")
-    return text
+    # A spreadsheet's no-break space looks like any other, and must not make a different value.
+    return " ".join(text.split())
 
 
 def clean_description(text: object) -> str:
@@ -109,10 +110,15 @@ def stated_options(slot: Slot) -> dict[str, Any]:
     return {key: getattr(slot, key) for key, usual in SLOT_DEFAULTS.items() if getattr(slot, key) != usual}
 
 
+def clean_options(options: Mapping[str, object]) -> dict[str, Any]:
+    """Each option by itself, from text or its own type. None or "" gives its default."""
+    return {key: _option(key, given) for key, given in options.items()}
+
+
 def with_options(slot: Slot, options: Mapping[str, object]) -> Slot:
-    """The slot with these options, which may be given as text. None restores an option's default."""
+    """The slot with these options, checked against each other. A new type drops the old one's."""
     with at(slot.id):
-        changes = {key: _option(key, given) for key, given in options.items()}
+        changes = clean_options(options)
         kind = changes.get("type", slot.type)
         for key, needed in _ONLY_FOR.items():
             if kind != needed and changes.setdefault(key, SLOT_DEFAULTS[key]) != SLOT_DEFAULTS[key]:

@@ -9,7 +9,7 @@ from ontology_store.memory import MemoryValues, closest_spellings, first_of_each
 from ontology_store.names import CONTROL
 from ontology_store.schema import Value
 from ontology_store.sql.database import Database
-from ontology_store.sql.published import FormRow, StoredList, as_values
+from ontology_store.sql.published import FormRow, StoredList, as_values, read_forms
 from ontology_store.vectors import VectorStore
 
 LONGEST_IN_MEMORY = 2000
@@ -90,8 +90,10 @@ class LongList:
     def by_key(self, keys: Collection[str]) -> Mapping[str, Sequence[Form]]:
         found: dict[str, list[Form]] = {}
         # No stored key has a control character, and a database driver may refuse one.
-        for row in self._rows_with("loose_key", {key for key in keys if not CONTROL.search(key)}):
-            found.setdefault(row.loose_key, []).append(row.form)
+        wanted = {key for key in keys if not CONTROL.search(key)}
+        with self._database.read() as connection:
+            for row in self._stored.rows_with(connection, "loose_key", wanted):
+                found.setdefault(row.loose_key, []).append(row.form)
         return found
 
     def near_spelling(self, keys: Sequence[str]) -> Mapping[str, tuple[Form, float]]:
@@ -109,9 +111,5 @@ class LongList:
         return _nearest(self.index, self._forms_of, vector, limit)
 
     def _forms_of(self, serials: Sequence[int]) -> Sequence[Form]:
-        forms = {row.serial: row.form for row in self._rows_with("serial", serials)}
-        return [forms[serial] for serial in serials if serial in forms]
-
-    def _rows_with(self, column: str, wanted: Collection[object]) -> Sequence[FormRow]:
         with self._database.read() as connection:
-            return self._stored.rows_with(connection, column, wanted)
+            return read_forms(connection, serials)

@@ -1,7 +1,7 @@
 """The structure that JSON and YAML files share, in both directions."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ontology_store.errors import InvalidInputError
@@ -11,9 +11,9 @@ from ontology_store.validation import (
     SLOT_DEFAULTS,
     at,
     clean_description,
+    clean_options,
     clean_value,
     stated_options,
-    with_options,
 )
 
 T = TypeVar("T")
@@ -70,10 +70,11 @@ def _intent(domain: str, entry: object) -> Intent:
 
 def _slot(domain: str, entry: object, stated: dict[str, Collection[str]]) -> Slot:
     keys = _mapping(entry, "name", (*SLOT_DEFAULTS, "values"))
-    options = {key: keys[key] for key in SLOT_DEFAULTS if key in keys}
-    slot = with_options(Slot(domain, _name("slot", keys)), options)
+    # Whether they suit each other is checked in the store, which may know options that the file leaves out.
+    options = clean_options({key: keys[key] for key in SLOT_DEFAULTS if key in keys})
+    slot = Slot(domain, _name("slot", keys), values=parse_values(keys.get("values")), **options)
     stated[slot.id] = tuple(options)
-    return replace(slot, values=parse_values(keys.get("values")))
+    return slot
 
 
 def _name(kind: str, keys: Mapping[str, object]) -> str:

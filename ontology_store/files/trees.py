@@ -45,7 +45,9 @@ def parse_yaml(text: str) -> object:
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         place = f"Line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
-        raise InvalidInputError(f"{place}{error.problem}. Mend the YAML, or quote the text there.") from None
+        raise InvalidInputError(
+            f"{place}{error.problem}. Indent with spaces, and quote text that holds signs."
+        ) from None
     except yaml.YAMLError as error:
         raise InvalidInputError(f"{str(error).splitlines()[0]}. Remove it.") from None
 

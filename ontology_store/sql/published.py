@@ -88,6 +88,16 @@ class FormRow(NamedTuple):
         return Form(self.text, self.value, self.value_id)
 
 
+_FORM_ROWS = select(*(_forms[name] for name in FormRow._fields))
+
+
+def read_forms(connection: Connection, serials: Sequence[int]) -> list[Form]:
+    """The forms that an index found, in its order."""
+    queries = (_FORM_ROWS.where(_forms.serial.in_(batch)) for batch in batches(serials))
+    forms = {row.serial: FormRow._make(row).form for query in queries for row in connection.execute(query)}
+    return [forms[serial] for serial in serials if serial in forms]
+
+
 def as_values(rows: Iterable[FormRow]) -> dict[int, Value]:
     """The values that these rows make up, by position."""
     values = {}
@@ -109,7 +119,7 @@ class StoredList:
     def rows(self, connection: Connection, *conditions: ColumnElement[bool]) -> list[FormRow]:
         if not self.size:
             return []
-        query = select(*(_forms[name] for name in FormRow._fields)).where(self._mine(), *conditions)
+        query = _FORM_ROWS.where(self._mine(), *conditions)
         # Sorted here, because ORDER BY tempts the planner to walk the whole list in that order.
         return sorted(map(FormRow._make, connection.execute(query)))
 
