@@ -1,0 +1,78 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from ontology_store import OntologyStore
+from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
+
+SHOP = Ontology(
+    (
+        Domain(
+            "shop",
+            "Order fruit",
+            (
+                Slot(
+                    "shop",
+                    "fruit",
+                    "categorical",
+                    "kind of fruit",
+                    values=(Value("apple", ("pippin",), "f1"), Value("Banana"), Value("cherry")),
+                ),
+                Slot("shop", "extra", values_from="shop-fruit"),
+                Slot("shop", "count", "number", "how many pieces", min=1, max=10),
+            ),
+            (Intent("shop", "buy", "Buy fruit"),),
+        ),
+    )
+)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "dst.db"
+
+
+@pytest.fixture
+def shop():
+    return SHOP
+
+
+@pytest.fixture
+def store(path):
+    with OntologyStore(path) as opened:
+        opened.import_ontology(SHOP)
+        yield opened
+
+
+@pytest.fixture
+def listed(store):
+    return lambda slot="shop-fruit": [value.value for value in store.snapshot().values(slot).head(100)]
+
+
+@pytest.fixture
+def sql(path):
+    """Runs a statement as a user would, outside the store."""
+
+    def run(statement, *parameters):
+        with closing(sqlite3.connect(path)) as connection, connection:
+            return connection.execute(statement, parameters).fetchall()
+
+    return run
+
+
+@pytest.fixture
+def python(path):
+    """Runs code in another process, where `path` names the store, and gives what it printed."""
+
+    def run(code):
+        start = f"import sys\nfrom ontology_store import OntologyStore\npath = {str(path)!r}\n"
+        done = subprocess.run(
+            [sys.executable, "-c", start + code], capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    return run
