@@ -38,8 +38,7 @@ def chat(
 ) -> None:
     """Type a user's turns and see the state change. Ontology edits made meanwhile apply at once.
 
-    /system TEXT is the system's turn. /state shows the state, /undo takes back the last line, /reset starts
-    again, and /quit or Ctrl-D leaves. To begin a turn with a slash, type two.
+    Commands: /system TEXT (the system's turn), /state, /undo, /reset and /quit.
 
     Example: dst chat --explain
 
