@@ -13,6 +13,7 @@ from cli.evaluate import evaluate
 from cli.output import notice, show
 from cli.reindex import reindex
 from cli.track import track
+from cli.train import train
 from ontology_store.errors import DstError
 
 _INTERRUPTED = 130
@@ -23,6 +24,7 @@ app.command()(track)
 app.command()(chat)
 app.command("eval")(evaluate)
 app.command()(reindex)
+app.command()(train)
 
 
 def _show_version(asked: bool) -> None:

@@ -85,6 +85,10 @@ class MemorySnapshot:
         self._vectorise = vectorise
         self._lists: dict[str, MemoryValues] = {}
 
+    def snapshot(self) -> "MemorySnapshot":
+        """So that it can stand in for a store."""
+        return self
+
     def values(self, slot: str) -> MemoryValues:
         owner = self.slots[slot].values_from or slot
         if owner not in self._lists:

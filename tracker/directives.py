@@ -1,4 +1,4 @@
-"""What a message says apart from its words: the dialogue's scope, the bot's writes to the state, its hints."""
+"""What a message says apart from its words: the dialogue's scope, the bot's writes, and its hints."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

@@ -23,7 +23,8 @@ def reconcile(context: Context, ontology: Snapshot, now: datetime) -> Reconciled
     state: dict[str, tuple[Held, ...]] = {}
     changes, rejected = [], []
     for name, values in context.state.items():
-        slot, kept = ontology.slots.get(name), []
+        slot = ontology.slots.get(name)
+        kept: list[Held] = []
         for held in values:
             if slot is None or (kept and not slot.multiple):
                 changes.append(Change(name, "remove" if slot else "clear", held.value, held.value, 1.0))

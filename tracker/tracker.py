@@ -68,7 +68,7 @@ class Tracker:
         clear: Sequence[str] | None = None,
         reset: Sequence[str] | None = None,
     ) -> TurnResult:
-        """Read the user's reply to what the system said. The options are those of a turn in a dialogue file."""
+        """Read the user's reply to the system. The options are those of a turn in a dialogue file."""
         *earlier, last = system if isinstance(system, list | tuple) and system else [system or ""]
         options = {
             "domains": domains,

@@ -44,7 +44,7 @@ class Span:
 class Option:
     """One thing that may happen to a slot.
 
-    Options come likeliest first. A single slot's exclude each other. A list's are each a yes or no of their own.
+    Options come likeliest first. A single slot's exclude each other; a list's are each a yes or no.
     """
 
     op: Operation

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ontology_store.lookup import Snapshot
-from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
 from tracker.context import Context, Held, HeldState, changed_slots
 from tracker.dialogue import Dialogue, Message, Role, State
 from tracker.models.base import SYSTEM, USER, Span, Turn
 from tracker.models.hybrid.features import make_row
 from tracker.models.hybrid.scene import Scene, Stage
-from tracker.values import written_value
+from tracker.slot_values import take_value
 
 # Corpora leave dates as said, and any fixed day serves to tell equal ones from unequal ones.
 _SOME_DAY = datetime(2024, 5, 15, 9)
@@ -47,18 +46,14 @@ class Example:
         return changed_slots(self.turn.context.state, self.after)
 
 
-def _held(slot: Slot, label: str, now: datetime) -> Held:
-    typed = slot.type in ("number", "date", "time") and label != DONTCARE
-    return Held((typed and written_value(slot, label, now).value) or label, label)
+def _held(turn: Turn, slot: str, label: str) -> Held:
+    taken = take_value(turn.ontology.slots[slot], turn.ontology.values(slot), label, turn.now)
+    return Held(taken.value or label, label)
 
 
-def _held_state(ontology: Snapshot, state: State, now: datetime) -> HeldState:
-    return {
-        slot: tuple(
-            _held(ontology.slots[slot], v, now) for v in ([value] if isinstance(value, str) else value)
-        )
-        for slot, value in state.items()
-    }
+def _held_state(turn: Turn, state: State) -> HeldState:
+    labels = {slot: [value] if isinstance(value, str) else value for slot, value in state.items() if value}
+    return {slot: tuple(_held(turn, slot, label) for label in found) for slot, found in labels.items()}
 
 
 def _given_labels(turn: Turn, system: Sequence[Message], user: Message) -> Iterator[Label]:
@@ -66,7 +61,7 @@ def _given_labels(turn: Turn, system: Sequence[Message], user: Message) -> Itera
     for message in (*system, user):
         side, shift = (USER, 0) if message is user else (SYSTEM, offset)
         for m in message.mentions or ():
-            value = _held(turn.ontology.slots[m.slot], m.value, turn.now)
+            value = _held(turn, m.slot, m.value)
             yield Label(m.slot, value, Span(side, m.start + shift, m.end + shift), m.role)
         offset += len(message.text) + 1
 
@@ -139,7 +134,7 @@ def examples(stage: Stage, ontology: Snapshot, dialogue: Dialogue, acts_labelled
             system.append(message)
             continue
         turn = Turn(ontology, context, "\n".join(m.text for m in system), message.text, message.now or now)
-        after = context.state if message.state is None else _held_state(ontology, message.state, turn.now)
+        after = context.state if message.state is None else _held_state(turn, message.state)
         labels, marked = tuple(_given_labels(turn, system, message)), message.mentions is not None
         slots = [
             *changed_slots(context.state, after),

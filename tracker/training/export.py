@@ -6,19 +6,21 @@ from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from ontology_store.encoder import NAME
 from tracker.models.description import DESCRIPTION, WEIGHTS, Description, read_description
 from tracker.models.hybrid.network import Network
 from tracker.models.hybrid.scene import Stage
 from tracker.models.hybrid.signatures import OUTPUTS
+from tracker.training.examples import Example
 from tracker.training.graphs import export_graph
-from tracker.training.sampling import Drawn
 from tracker.training.step import arguments, forward
 
 
-def export(network: Network, stage: Stage, sample: Sequence[Drawn], folder: Path, temperature: float) -> None:
+def export(
+    network: Network, stage: Stage, sample: Sequence[Example], folder: Path, temperature: float
+) -> None:
     """`sample` is any batch: the graphs are traced on it. The encoder's graph is BERT_sv's."""
     network = copy.deepcopy(network).cpu().eval()
     with torch.no_grad():
@@ -27,7 +29,8 @@ def export(network: Network, stage: Stage, sample: Sequence[Drawn], folder: Path
     for call in OUTPUTS.keys() - {"encode"}:
         inputs = arguments(network, call, traced.tensors)
         export_graph(getattr(network, call), inputs, OUTPUTS[call], folder / f"{call}.onnx")
-    save_file({name: weight.half() for name, weight in network.state_dict().items()}, folder / WEIGHTS)
+    # Written here, because `save_file` makes a file that only its owner can read.
+    (folder / WEIGHTS).write_bytes(save({name: w.half() for name, w in network.state_dict().items()}))
     description = Description(
         encoder=NAME,
         encoder_fingerprint=stage.encoder.fingerprint,

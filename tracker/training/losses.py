@@ -91,7 +91,7 @@ def routing_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tenso
     labelled = [n for n, example in enumerate(examples) if example.acts is not None]
     acts = [[act in (examples[n].acts or ()) for act in ACTS] for n in labelled]
     return (
-        0.4 * _yes_or_no(scores[list(domains)], list(domains.values()))
+        0.6 * _yes_or_no(scores[list(domains)], list(domains.values()))
         + 0.4 * (_pooled(scores, every) - _pooled(scores, right)).sum()
         + 0.3 * _yes_or_no(out["acts"][labelled].flatten(), np.ravel(acts).tolist())
     )

@@ -7,8 +7,8 @@ from random import Random
 
 from ontology_store.lookup import ValueList
 from ontology_store.memory import MemoryValues
-from ontology_store.schema import Domain, Slot, Value
-from ontology_store.text import identity_key
+from ontology_store.schema import Domain, Ontology, Slot, Value
+from ontology_store.text import identity_key, loose_key
 from tracker.models.base import USER
 from tracker.scope import ScopedSnapshot
 from tracker.training.examples import Example, offered
@@ -23,14 +23,30 @@ def _family(domain: str) -> str:
     return domain.rstrip("_0123456789")
 
 
-def _rivals(example: Example, names: Sequence[str], random: Random) -> list[str]:
-    """Domains from earlier in the dialogue, then look-alikes, which a corpus lists together, then any."""
-    context, home = example.turn.context, names.index(example.domains[0])
-    earlier = [*filter(None, [context.domain]), *(slot.partition("-")[0] for slot in context.state)]
-    near = names[max(0, home - _NEIGHBOURHOOD) : home + _NEIGHBOURHOOD]
-    drawn = [random.choice(near if n < 2 else names) for n in range(random.choice((0, 1, 2, 2, 3, 4, 6)))]
-    families = {_family(name) for name in example.domains}
-    return [name for name in dict.fromkeys([*earlier, *drawn]) if _family(name) not in families]
+class Rivals:
+    """Draws the other domains that are loaded beside an example's own."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._names = [domain.name for domain in ontology.domains]
+        self._listing: dict[str, list[str]] = {}
+        for slot in ontology.slots.values():
+            for form in (form for value in slot.values for form in value.forms):
+                self._listing.setdefault(loose_key(form), []).append(slot.domain)
+
+    def draw(self, example: Example, random: Random) -> list[str]:
+        """Earlier domains of the dialogue, one that lists a word of the turn, look-alikes, then any."""
+        context, home = example.turn.context, self._names.index(example.domains[0])
+        earlier = [*filter(None, [context.domain]), *(slot.partition("-")[0] for slot in context.state)]
+        # A corpus lists look-alikes together.
+        near = self._names[max(0, home - _NEIGHBOURHOOD) : home + _NEIGHBOURHOOD]
+        listing = [
+            self._listing[key] for key in map(loose_key, example.turn.user.split()) if key in self._listing
+        ]
+        pools = [*random.sample(listing, min(len(listing), 1)), near, near, *[self._names] * 8]
+        drawn = [random.choice(pool) for pool in pools if random.random() < 0.6]
+        families = {_family(name) for name in example.domains}
+        drawn = drawn[: random.choice((0, 2, 3, 5, 11))]
+        return [name for name in dict.fromkeys([*earlier, *drawn]) if _family(name) not in families]
 
 
 def _thinned(example: Example, domain: Domain, random: Random) -> Domain:
@@ -82,16 +98,12 @@ def _with_hints(example: Example) -> Example:
     return replace(example, turn=replace(example.turn, context=context, requested=example.asked or ()))
 
 
-def rescope(
-    example: Example, names: Sequence[str], unlist: float, random: Random
-) -> tuple[Example, list[Slot]]:
-    """The example under a small ontology of its own, and the slots to read. `names` lists every domain."""
+def rescope(example: Example, rivals: Sequence[str], unlist: float, random: Random) -> Example:
+    """The example under a small ontology of its own."""
     ontology = example.turn.ontology
-    rivals = _rivals(example, names, random)
-    read = [*example.domains, *(rivals[:1] if random.random() < 0.2 else ())]
-    domains = [_thinned(example, ontology.domains[name], random) for name in read]
+    domains = [_thinned(example, ontology.domains[name], random) for name in example.domains]
     slots = [slot for domain in domains for slot in domain.slots]
     lists = {s.id: values for s in slots if (values := _relisted(example, s, unlist, random)) is not None}
-    domains += [ontology.domains[name] for name in rivals if name not in read]
+    domains += [ontology.domains[name] for name in rivals]
     example = replace(example, turn=replace(example.turn, ontology=ScopedSnapshot(ontology, domains, lists)))
-    return _with_hints(example) if example.every_mention and random.random() < 0.1 else example, slots
+    return _with_hints(example) if example.every_mention and random.random() < 0.1 else example

@@ -63,7 +63,8 @@ def _stand_in(example: Example, label: Label, random: Random) -> tuple[str, str]
     ontology, old = example.turn.ontology, label.value.value
     same = [other for other in example.labels if other.value.value == old]
     if ontology.slots[label.slot].type == "number":
-        if not old.isdigit() or int(old) < 2 or any(" " in words_of(example, other.span) for other in same):
+        plain = (old, *_NUMBER_WORDS[int(old) - 2 :][:1]) if old.isdigit() and int(old) > 1 else ()
+        if any(words_of(example, other.span).lower() not in plain for other in same):
             return None
         number = random.randint(max(2, int(old) // 2), 2 * int(old) + 2)
         spelt = number <= 12 and random.random() < 0.4
@@ -86,6 +87,19 @@ def swap_values(example: Example, random: Random) -> Example:
             if all(held.value != new[0] for values in states for held in values):
                 example = _substituted(example, label.value.value, *new)
     return example
+
+
+def after_question(example: Example, other: Example) -> Example:
+    """A turn that stands alone, put after another example's question, which it then does not answer."""
+    slots, asked = example.turn.ontology.slots, other.asked or ()
+    types: set[str] = {
+        slots[slot].type for slot in (*example.changed, *(label.slot for label in example.labels))
+    }
+    if "text" in types:
+        types |= {"categorical", "entity"}
+    if example.turn.system or not (types or example.requested) or any(slots[s].type in types for s in asked):
+        return example
+    return replace(example, turn=replace(example.turn, system=other.turn.system), asked=asked)
 
 
 def as_transcript(example: Example, side: int) -> Example:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ontology_store.encoder import default_encoder
 from ontology_store.errors import InvalidInputError
+from tracker.models.description import DESCRIPTION
 from tracker.models.hybrid.scene import Stage
 from tracker.training.export import export, load_network
 from tracker.training.loop import Step, choose_device, fit
@@ -12,6 +13,12 @@ from tracker.training.recipe import Settings, read_ingredient, read_recipe
 from tracker.training.sampling import Source, batches
 
 CHECKPOINT = "checkpoint.pt"
+
+
+def check_out_folder(out: Path) -> None:
+    """A finished model may have taken hours, so it is never written over."""
+    if (out / DESCRIPTION).exists() and not (out / CHECKPOINT).exists():
+        raise InvalidInputError(f"{out} already holds a model. Name another --out, or delete that one.")
 
 
 def train(
@@ -42,10 +49,13 @@ def train_recipe(
     out: Path,
     start: Path | None = None,
     device: str = "cpu",
+    steps: int | None = None,
     report: Callable[[Step], None] = lambda step: None,
 ) -> None:
     """`start` is a trained model to go on from; without it, training starts at the pretrained encoder."""
     recipe, stage = read_recipe(path), Stage(default_encoder())
+    recipe = recipe.model_copy(update={"steps": steps or recipe.steps})
+    check_out_folder(out)
     choose_device(device)
     sources = [
         Source(stage, read_ingredient(item, path, corpora), item.share, item.unlist)

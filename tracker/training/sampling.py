@@ -1,7 +1,6 @@
 """The stream of training batches. A step's batch depends only on the seed, so a run resumes exactly."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import accumulate, count
 from random import Random
 
@@ -10,13 +9,14 @@ import numpy as np
 from ontology_store.encoder import Encoder
 from ontology_store.lookup import Vectors
 from ontology_store.memory import MemorySnapshot
-from ontology_store.schema import DONTCARE, Ontology, Slot
+from ontology_store.schema import DONTCARE, Ontology
 from ontology_store.text import content_words, spoken_name
 from tracker.dialogue import Corpus, Dialogue
+from tracker.models.base import USER
 from tracker.models.hybrid.scene import Stage
 from tracker.training.examples import Example, examples
-from tracker.training.rescoping import rescope
-from tracker.training.rewording import reword, with_slip
+from tracker.training.rescoping import Rivals, rescope
+from tracker.training.rewording import after_question, reword, with_slip
 
 _BATCHES_A_POOL = 24
 _MAX_CHARACTERS = 900
@@ -56,12 +56,6 @@ def _weight(example: Example) -> float:
     return 1.0 if example.changed or example.labels else 0.5
 
 
-@dataclass(frozen=True, slots=True)
-class Drawn:
-    example: Example
-    slots: Sequence[Slot]
-
-
 class Source:
     """One corpus, ready to draw from."""
 
@@ -77,19 +71,24 @@ class Source:
             if len(example.turn.system) + len(example.turn.user) <= _MAX_CHARACTERS
         ]
         self._unlist = unlist
-        self._names = list(ontology.domains)
+        self._rivals = Rivals(corpus.ontology)
+        self._questions: dict[str, list[Example]] = {}
+        for example in self.examples:
+            if example.asked and all(label.span.side == USER for label in example.labels):
+                self._questions.setdefault(example.domains[0], []).append(example)
         self._cumulative = list(accumulate(map(_weight, self.examples)))
 
     def pick(self, random: Random) -> Example:
         return random.choices(self.examples, cum_weights=self._cumulative)[0]
 
-    def augment(self, example: Example, random: Random) -> Drawn:
-        example, slots = rescope(reword(example, random), self._names, self._unlist, random)
-        drawn = Drawn(example, slots)
-        return replace(drawn, example=with_slip(example, random)) if random.random() < 0.08 else drawn
+    def augment(self, example: Example, random: Random) -> Example:
+        if (questions := self._questions.get(example.domains[0])) and random.random() < 0.25:
+            example = after_question(example, random.choice(questions))
+        example = rescope(reword(example, random), self._rivals.draw(example, random), self._unlist, random)
+        return with_slip(example, random) if random.random() < 0.08 else example
 
 
-def batches(sources: Sequence[Source], size: int, seed: int, first_step: int) -> Iterator[list[Drawn]]:
+def batches(sources: Sequence[Source], size: int, seed: int, first_step: int) -> Iterator[list[Example]]:
     """Turns of like length share a batch, so that little of it is padding."""
     for pool in count(first_step // _BATCHES_A_POOL):
         random = Random(f"{seed} {pool}")

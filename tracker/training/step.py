@@ -9,18 +9,17 @@ from torch import Tensor
 
 from ontology_store.runtime import Array
 from tracker.models.base import SYSTEM, USER
-from tracker.models.hybrid.beliefs import routings
+from tracker.models.hybrid.beliefs import Routing, routings
 from tracker.models.hybrid.candidates import gather
 from tracker.models.hybrid.features import Row, make_row, read_inputs
 from tracker.models.hybrid.network import Network
-from tracker.models.hybrid.routing import route_inputs
+from tracker.models.hybrid.routing import LIKELY, route_inputs
 from tracker.models.hybrid.scene import Scene, Stage, token_inputs
 from tracker.models.hybrid.scoring import score_inputs
 from tracker.models.hybrid.signatures import OUTPUTS
 from tracker.models.hybrid.tagging import Tagged, tagged_spans
 from tracker.training import losses
 from tracker.training.examples import Example
-from tracker.training.sampling import Drawn
 
 # Few distinct shapes, so that the matrix library can reuse its compiled kernels.
 _LENGTH_STEP = 4
@@ -78,13 +77,22 @@ def _spans(example: Example, row: Row, own: list[Tagged], gold_share: float, ran
     return [*(item for item in system if item.span.side == SYSTEM), *user]
 
 
+def _rows(scene: Scene, example: Example, routing: Routing, random: Random) -> list[Row]:
+    """The slots of the right domains, and often those of the wrong one that the router likes best."""
+    wrong = {name: logit for name, logit in routing.domains.items() if name not in example.domains}
+    best = max(wrong, key=lambda name: wrong[name], default=None)
+    read = [
+        *example.domains,
+        *([best] if best and random.random() < (0.6 if wrong[best] > LIKELY else 0.03) else []),
+    ]
+    return [make_row(scene, slot) for name in read for slot in scene.ontology.domains[name].slots]
+
+
 def forward(
-    network: Network, stage: Stage, drawn: Sequence[Drawn], gold_share: float, fast: bool, random: Random
+    network: Network, stage: Stage, examples: Sequence[Example], gold_share: float, fast: bool, random: Random
 ) -> tuple[Pass, dict[str, Tensor], int]:
     """The pass, its losses by name, and how many of its turns came out wholly right."""
-    examples = [item.example for item in drawn]
     scenes = [Scene(stage, example.turn) for example in examples]
-    rows = [[make_row(scene, slot) for slot in item.slots] for scene, item in zip(scenes, drawn, strict=True)]
     length = -(-max(len(scene.tokens) for scene in scenes) // _LENGTH_STEP) * _LENGTH_STEP
     inputs = token_inputs(scenes, length)
     ids = _dropped_out(inputs["ids"], scenes, examples, random) if network.training else inputs["ids"]
@@ -93,7 +101,8 @@ def forward(
     with torch.autocast(next(network.parameters()).device.type, torch.bfloat16, enabled=fast):
         batch.run("encode", {**inputs, "words": stage.encoder.word_embeddings[ids]})
     batch.run("route", route_inputs(scenes))
-    routed = routings(scenes, batch["topics"], batch["no_intent"], batch["acts"])
+    routed = list(routings(scenes, batch["topics"], batch["no_intent"], batch["acts"]))
+    rows = [_rows(*parts, random) for parts in zip(scenes, examples, routed, strict=True)]
     batch.run("read", read_inputs(rows, [routing.domains for routing in routed], length))
     flat = [(example, row) for example, turn in zip(examples, rows, strict=True) for row in turn]
     gathered = [

@@ -60,9 +60,8 @@ def _keys_for(example: Example, row: Row, candidates: Sequence[Candidate], gold:
             if (c.span and any(c.span.overlaps(span) for span in spans))
             or (c.said and c.meaning.value and loose_key(c.said) == loose_key(gold.said or gold.value))
         }
-    loose = {
-        c.key for c in candidates if c.meaning.value and loose_key(c.meaning.value) == loose_key(gold.value)
-    }
+    spellings = (loose_key(gold.value), loose_key(gold.value).removeprefix("the"))
+    loose = {c.key for c in candidates if c.meaning.value and loose_key(c.meaning.value) in spellings}
     return exact or loose or {c.key for c in candidates if c.meaning.reason and c.span in spans}
 
 

@@ -13,6 +13,7 @@ from ontology_store.text import loose_key
 from tracker.context import Held
 from tracker.models.base import Span
 from tracker.models.hybrid.hits import Hit
+from tracker.models.hybrid.lexicon import Pieces
 from tracker.models.hybrid.scene import Inputs, Scene, grouping, padded
 from tracker.slot_values import grammar_of
 from tracker.values import resolve_typed
@@ -24,7 +25,7 @@ _GRAMMAR_TYPES = ("number", "date", "time")
 HIT, HIT_START, HELD, OFFERED, ECHOED, UNFIT, NAME, TEXT, VALUES = range(9)
 _OWN_FEATURES = 9
 TOKEN_FEATURES = 2 * _OWN_FEATURES + 3 + len(_GRAMMAR_TYPES)
-SLOT_FEATURES = len(_TYPES) + 17
+SLOT_FEATURES = len(_TYPES) + 22
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,13 +97,14 @@ def _best_rival(own: Array) -> Array:
     if len(own) == 1:
         return np.zeros_like(own)
     second, first = np.partition(own, -2, axis=0)[-2:]
-    return np.where(own == first, second, first)
+    rival: Array = np.where(own == first, second, first)
+    return rival
 
 
 def _token_features(rows: Sequence[Row]) -> Array:
     scene = rows[0].scene
     own = np.zeros((len(rows), len(scene.tokens), _OWN_FEATURES), np.float32)
-    groups = []
+    groups: list[Pieces] = []
     for row, features in zip(rows, own, strict=True):
         _mark_values(row, features)
         groups += scene.profiles.of_slot(scene.ontology, row.slot).pieces
@@ -138,6 +140,23 @@ def _slot_features(row: Row, alike: int) -> list[float]:
     ]
 
 
+def _relevance(rows: Sequence[Row], contrast: Array, domains: Mapping[str, float]) -> Array:
+    """How likely each slot's domain is, and how the slot leans towards what the dialogue has been about."""
+    scene = rows[0].scene
+    context, ontology = scene.context, scene.ontology
+    logits = np.array([domains[row.slot.domain] for row in rows])
+    held = [ontology.slots[slot].text for slot in context.state if slot in ontology.slots]
+    intents = [
+        i.text for domain in ontology.domains.values() for i in domain.intents if i.id == context.intent
+    ]
+    leanings = [
+        4 * contrast @ ontology.vectors(texts).sum(axis=0) / max(len(texts), 1) ** 0.5
+        for texts in (held, intents)
+    ]
+    behind = logits - max(domains.values())
+    return np.stack([np.tanh(logits / 4), np.tanh(behind / 2), behind < 0, *leanings], axis=1)
+
+
 def _probes(row: Row) -> Array:
     profiles, ontology = row.scene.profiles, row.scene.ontology
     parts = profiles.of_slot(ontology, row.slot), profiles.of_values(ontology, row.values)
@@ -148,8 +167,8 @@ def read_inputs(
     turns: Sequence[Sequence[Row]], domains: Sequence[Mapping[str, float]], length: int
 ) -> Inputs:
     """`domains` holds the router's logits for each turn."""
-    probes, contrasts, slot_features = [], [], []
-    for rows in turns:
+    probes, contrasts, slot_features, relevance = [], [], [], []
+    for rows, logits in zip(turns, domains, strict=True):
         probes.append(np.stack([_probes(row) for row in rows]))
         # What sets a slot apart from the others of its type: "origin" less "destination" is a role.
         kinds = np.array([f"{row.slot.domain} {row.slot.type}" for row in rows])
@@ -158,13 +177,12 @@ def read_inputs(
         slot_features += [
             _slot_features(row, count) for row, count in zip(rows, alike.sum(axis=1), strict=True)
         ]
+        relevance.append(_relevance(rows, contrasts[-1], logits))
     turn, members = grouping([len(rows) for rows in turns])
-    routed = [logits[row.slot.domain] for rows, logits in zip(turns, domains, strict=True) for row in rows]
     return {
-        "routed": np.tanh(np.array(routed, np.float32) / 4),
         "probes": np.concatenate(probes),
         "contrast": np.concatenate(contrasts),
-        "slot_features": np.array(slot_features, np.float32),
+        "slot_features": np.concatenate([slot_features, np.concatenate(relevance)], axis=1, dtype=np.float32),
         "token_features": padded([item for rows in turns for item in _token_features(rows)], length),
         "row_turn": turn,
         "row_members": members,

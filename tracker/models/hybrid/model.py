@@ -1,4 +1,4 @@
-"""The default model: SUMBT's slot query drives a tagger, and its distance is one input of a candidate scorer."""
+"""The default model: SUMBT's slot query drives a tagger, and its distance feeds a candidate scorer."""
 
 from collections.abc import Sequence
 from itertools import islice

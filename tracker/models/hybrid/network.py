@@ -74,7 +74,8 @@ class Reader(nn.Module):
         super().__init__()
         self.token = nn.Linear(ENCODED, 2 * WIDTH)
         self.slot = nn.Linear(2 * ENCODED, 2 * WIDTH)
-        self.kind = mlp(SLOT_FEATURES + 1, WIDTH, WIDTH)
+        self.kind = mlp(SLOT_FEATURES + len(ACTS), WIDTH, WIDTH)
+        self.gist = nn.Linear(2 * ENCODED, WIDTH)
         self.features = nn.Linear(TOKEN_FEATURES + 2 * len(PROBE_GROUPS), WIDTH)
         self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(3))
         self.first, self.second = BiGru(WIDTH), BiGru(WIDTH)
@@ -97,13 +98,14 @@ class Reader(nn.Module):
         contrast: Tensor,
         slot_features: Tensor,
         token_features: Tensor,
-        routed: Tensor,
+        acts: Tensor,
+        sides: Tensor,
         row_turn: Tensor,
         row_members: Tensor,
     ) -> tuple[Tensor, ...]:
         slots, row_mask = Groups(row_turn, row_members), mask[row_turn]
         unit = normalize(states, dim=-1)
-        kind = self.kind(torch.cat([slot_features, routed[:, None]], -1))
+        kind = self.kind(torch.cat([slot_features, 2 * acts.sigmoid()[row_turn]], -1))
         x = self._condition(states, unit, probes, contrast, token_features, slots) + kind[:, None]
         x = self.norms[0](x) * dropout(torch.ones_like(x[:, :1]), 0.1, self.training)
         x = x + self.first(x, row_mask)
@@ -119,14 +121,15 @@ class Reader(nn.Module):
 
         attention = self.attend(x).transpose(1, 2) + 1e4 * (row_mask[:, None] - 1)
         summary = self.summarise(torch.cat([(attention[:, :HEADS].softmax(2) @ x).flatten(1), kind], -1))
-        summary, questions = self._summary(summary, slots)
+        gist = self.gist(dropout(torch.cat([states[:, 0], _mean(states, sides)], -1), 0.2, self.training))
+        summary, questions = self._summary(summary + gist[row_turn], slots)
         vector = self._sumbt(attention[:, HEADS:] + claim.clamp(min=-8).transpose(1, 2), unit, slots)
         return x, summary, vector, tags.log_softmax(-1), roles, questions, torch.cat([early, claim], -1)
 
     def _condition(
         self, states: Tensor, unit: Tensor, probes: Tensor, contrast: Tensor, features: Tensor, slots: Groups
     ) -> Tensor:
-        cosines = slots.product(probes, unit.transpose(1, 2)).split(PROBE_GROUPS, 1)
+        cosines = torch.split(slots.product(probes, unit.transpose(1, 2)), list(PROBE_GROUPS), 1)
         near = torch.stack([part.max(1).values for part in cosines], 2)
         features = self.features(3 * torch.cat([features, 2 * near, 2 * (near - slots.maximum(near))], -1))
         query = dropout(10 * torch.cat([probes[:, 0], 2 * contrast], -1), 0.3, self.training)

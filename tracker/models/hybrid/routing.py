@@ -16,7 +16,7 @@ Topic = Domain | Intent
 TOPIC_FEATURES = 20
 
 # A logit: about one chance in eight.
-_LIKELY = -2.0
+LIKELY = -2.0
 _MAX_DOMAINS = 3
 _MAX_SLOTS = 40
 # Lists of this length hold most common words, so a hit in one says little.
@@ -117,7 +117,7 @@ def likely_slots(scene: Scene, domains: dict[str, float], states: Vectors) -> li
     """The slots to read, so that cost follows the turn and not the ontology."""
     ontology = scene.ontology
     ranked = sorted((name for name in domains if ontology.domains[name].slots), key=lambda d: -domains[d])
-    chosen = ranked[:1] + [name for name in ranked[1:_MAX_DOMAINS] if domains[name] > _LIKELY]
+    chosen = ranked[:1] + [name for name in ranked[1:_MAX_DOMAINS] if domains[name] > LIKELY]
     chosen += [ontology.slots[slot].domain for slot in scene.turn.requested if slot in ontology.slots]
     return [
         slot for d in ontology.domains.values() if d.name in chosen for slot in _narrowed(scene, d, states)

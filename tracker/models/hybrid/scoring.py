@@ -40,7 +40,7 @@ def _sizes(row: Row, candidates: Sequence[Candidate]) -> dict[int, float]:
             and (row.slot.type != "number" or not row.hits)
         }
         if row.grammar and len(set(offered.values())) > 1:
-            least, *_, greatest = sorted(offered.values())  # type: ignore[type-var]
+            least, *_, greatest = sorted(offered.values())
             sizes.update({n: float(value == greatest) - (value == least) for n, value in offered.items()})
     return sizes
 
