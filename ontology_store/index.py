@@ -1,8 +1,8 @@
 """FAISS indexes, and the folder that caches them. The database is the truth; any file here may be lost."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from threading import Lock
@@ -30,6 +30,18 @@ def _faiss() -> Any:
     return faiss
 
 
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """One query gains nothing from more, and idle OpenMP threads spin on the cores that the network needs."""
+    faiss = _faiss()
+    usual = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(usual)
+
+
 class Index:
     """Exact inner-product search, loaded or built at the first search and never changed afterwards."""
 
@@ -52,7 +64,8 @@ class Index:
         count = min(limit, self._index.ntotal)
         if count <= 0:
             return []
-        _, ids = self._index.search(np.ascontiguousarray(vector, np.float32)[None], count)
+        with _one_thread():
+            _, ids = self._index.search(np.ascontiguousarray(vector, np.float32)[None], count)
         return [found for found in ids[0].tolist() if found >= 0]
 
     def rebuild(self) -> None:

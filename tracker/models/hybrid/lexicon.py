@@ -35,7 +35,9 @@ class Lexicon:
         if filled:
             distinct, place = np.unique([piece for i in filled for piece in groups[i]], return_inverse=True)
             starts = np.cumsum([0, *(len(groups[i]) for i in filled[:-1])])
-            result[filled] = np.maximum.reduceat((self.unit(distinct) @ tokens.T)[place], starts)
+            # Not `@`, which at this size wakes BLAS threads that then spin on the network's cores.
+            cosines = np.vecdot(self.unit(distinct)[:, None], tokens)
+            result[filled] = np.maximum.reduceat(cosines[place], starts)
         return result
 
     def pieces_of_all(self, texts: Iterable[str]) -> Pieces:
