@@ -33,6 +33,8 @@ def _from_hub() -> Path:
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
     try:
+        # Asked first because it fails at once, where a download would retry for half a minute.
+        huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(NAME, FILES[0], revision=REVISION))
         paths = [huggingface_hub.hf_hub_download(NAME, file, revision=REVISION) for file in FILES]
     except Exception as error:  # The hub client lets its HTTP library's errors through.
         raise ModelError(

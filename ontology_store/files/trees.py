@@ -12,7 +12,7 @@ from ontology_store.names import quoted
 MAX_DEPTH = 20
 MAX_ALIASED_ITEMS = 1_000_000
 
-_TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep, which no ontology is. Check the brackets."
+_TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep. Check the brackets."
 _NULLS = ("", "~", "null", "Null", "NULL")
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 

@@ -16,6 +16,7 @@ from tracker.training.rewording import words_of
 
 _KEPT_VALUES = 30
 _NEIGHBOURHOOD = 4
+_VAGUE_PROMPTS = ("", "", "And this one?", "Your answer, please.", "What would you like?")
 
 
 def _family(domain: str) -> str:
@@ -92,10 +93,15 @@ def _relisted(example: Example, slot: Slot, unlist: float, random: Random) -> Va
     return None
 
 
-def _with_hints(example: Example) -> Example:
-    context = example.turn.context
-    context = replace(context, offers={**context.offers, **context.stamped(offered(example))})
-    return replace(example, turn=replace(example.turn, context=context, requested=example.asked or ()))
+def _with_hints(example: Example, random: Random) -> Example:
+    """At times the hints replace the system's words, or the model would have no need to heed them."""
+    context, offers = example.turn.context, offered(example)
+    context = replace(context, offers={**context.offers, **context.stamped(offers)})
+    turn = replace(example.turn, context=context, requested=example.asked or ())
+    if (offers or example.asked) and random.random() < 0.4:
+        labels = tuple(label for label in example.labels if label.span.side == USER)
+        return replace(example, turn=replace(turn, system=random.choice(_VAGUE_PROMPTS)), labels=labels)
+    return replace(example, turn=turn)
 
 
 def rescope(example: Example, rivals: Sequence[str], unlist: float, random: Random) -> Example:
@@ -106,4 +112,4 @@ def rescope(example: Example, rivals: Sequence[str], unlist: float, random: Rand
     lists = {s.id: values for s in slots if (values := _relisted(example, s, unlist, random)) is not None}
     domains += [ontology.domains[name] for name in rivals]
     example = replace(example, turn=replace(example.turn, ontology=ScopedSnapshot(ontology, domains, lists)))
-    return _with_hints(example) if example.every_mention and random.random() < 0.1 else example
+    return _with_hints(example, random) if example.every_mention and random.random() < 0.1 else example

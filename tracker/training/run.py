@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import torch
+
 from ontology_store.encoder import default_encoder
 from ontology_store.errors import InvalidInputError
 from tracker.models.description import DESCRIPTION
@@ -31,6 +33,7 @@ def train(
     report: Callable[[Step], None],
 ) -> None:
     """Train, resuming from the checkpoint in `out` if there is one, and leave the model there."""
+    torch.manual_seed(settings.seed)
     network = load_network(stage, start).to(choose_device(device))
     try:
         out.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,63 @@
+from random import Random
+
+from ontology_store.memory import MemorySnapshot
+from ontology_store.schema import Domain, Ontology, Slot, Value
+from ontology_store.text import loose_key
+from tracker.parsing import parse_dialogue
+from tracker.training.examples import examples
+from tracker.training.rewording import as_transcript, swap_values, words_of
+from tracker.training.sampling import VectorCache, batches
+
+SLOTS = (
+    Slot("shop", "fruit", "categorical", values=(Value("apple", ("pippin",)), Value("pear"))),
+    Slot("shop", "count", "number"),
+    Slot("shop", "name", "text"),
+)
+
+
+def test_spans_are_worked_out_from_states(stage):
+    ontology = MemorySnapshot(Ontology((Domain("shop", slots=SLOTS),)), VectorCache(stage.encoder))
+    first = {"shop-fruit": "pippin", "shop-count": "3"}
+    turns = [
+        {"speaker": "user", "text": "three pippins by 5", "state": first},
+        {"speaker": "system", "text": "Or pears? And your name?"},
+        {"speaker": "user", "text": "It's Ana Lima.", "state": {**first, "shop-name": "ana lima"}},
+    ]
+    found = list(examples(stage, ontology, parse_dialogue(turns, labels=True), False))
+    assert [[(x.slot, words_of(example, x.span), x.role) for x in example.labels] for example in found] == [
+        [("shop-fruit", "pippins", "stored"), ("shop-count", "three", "stored")],
+        [("shop-fruit", "pears", "offered"), ("shop-name", "Ana Lima", "stored")],
+    ]
+    assert found[1].changed == ["shop-name"]
+    assert found[1].turn.context.state["shop-fruit"][0].value == "apple"
+
+
+def test_a_transcript_keeps_each_label_on_its_words(source):
+    for example in source.examples:
+        spoken = as_transcript(as_transcript(example, 0), 1)
+        assert [words_of(spoken, x.span) for x in spoken.labels] == [
+            words_of(example, x.span).lower() for x in example.labels
+        ]
+
+
+def test_a_swapped_value_changes_in_the_words_and_the_state_alike(source):
+    random, swaps = Random(0), 0
+    for example in source.examples:
+        swapped = swap_values(example, random)
+        assert swapped.changed == example.changed
+        for old, new in zip(example.labels, swapped.labels, strict=True):
+            if old.value != new.value:
+                swaps += 1
+                assert loose_key(words_of(swapped, new.span)) == loose_key(new.value.said)
+                assert (old.value.value in [h.value for h in example.after.get(old.slot, ())]) == (
+                    new.value.value in [h.value for h in swapped.after.get(new.slot, ())]
+                )
+    assert swaps > 10
+
+
+def test_the_stream_of_batches_can_be_joined_at_any_step(source):
+    def texts(first, count):
+        stream = batches([source], 3, 7, first)
+        return [[example.turn.user for example in next(stream)] for _ in range(count)]
+
+    assert texts(0, 30)[22:] == texts(22, 8)
