@@ -12,9 +12,9 @@ WEDNESDAY = datetime(2027, 3, 10, 9, 0)
 def read():
     """Resolves the [marked] words of a message, or all of it, and gives the answer in a few words."""
 
-    def read(kind, marked, *, near=None, now=WEDNESDAY, **options):
+    def read(kind, marked, *, name="s", near=None, now=WEDNESDAY, **options):
         is_format = kind in ("digits", "code", "email")
-        slot = Slot("d", "s", "text", format=kind) if is_format else Slot("d", "s", kind, **options)
+        slot = Slot("d", "s", "text", format=kind) if is_format else Slot("d", name, kind, **options)
         text = marked.replace("[", "").replace("]", "")
         start, end = (marked.index("["), marked.index("]") - 1) if "[" in marked else (0, len(text))
         answer = resolve_typed(slot, text, start, end, now, near)

@@ -12,6 +12,7 @@ seeded = settings(derandomize=True, deadline=None, max_examples=150)
 NOW = datetime(2027, 3, 10, 9)
 SLOTS = [Slot("d", "s", kind) for kind in ("number", "date", "time")]
 SLOTS += [Slot("d", "s", "text", format=kind) for kind in ("digits", "code", "email")]
+SLOTS += [Slot("d", unit, "number") for unit in ("days", "minutes", "kg", "cm")]
 SMALL = (
     "zero one two three four five six seven eight nine ten "
     "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -22,7 +23,7 @@ VOCABULARY = (
     ". ( ) 's a an the of in on at to and or from after before ago past half quarter point minus no oh "
     "double one twenty hundred thousand million dozen k first fifth last next this end day week month "
     "year hour minutes may Friday tomorrow easter new christmas noon pm morning night dinner between dot "
-    "dash as b alpha pounds "
+    "dash as b alpha pounds h m foot few another me later Fridays "
 )
 salads = st.lists(
     st.tuples(st.sampled_from(VOCABULARY.split()), st.sampled_from([" ", " ", ""])), max_size=12

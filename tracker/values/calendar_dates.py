@@ -31,7 +31,7 @@ _NOT_BEFORE_A_WEEKDAY = wordset("the i we he she they was of full")
 _NOT_BEFORE_A_DATE = wordset("$ £ € at")
 
 
-def _full_year(year: int) -> int:
+def full_year(year: int) -> int:
     return year if year >= 100 else year + (2000 if year < _CENTURY_PIVOT else 1900)
 
 
@@ -55,7 +55,7 @@ def with_year(items: Items, index: int, said: Day) -> tuple[int, Day]:
     if year := read_year(items, after):
         return year[0], said._replace(year=year[1])
     if items[after] == "'" and len(items[after + 1]) == 2 and items[after + 1].isdecimal():
-        return after + 2, said._replace(year=_full_year(int(items[after + 1])))
+        return after + 2, said._replace(year=full_year(int(items[after + 1])))
     if items[after] in STEPS and items[after + 1] == "year":
         return after + 2, said._replace(years_on=STEPS[items[after]])
     return index, said
@@ -93,7 +93,7 @@ def _read_numeric(words: Words, index: int) -> Read[Day]:
         return (index + 1, Day(int(match[4]), second, first)) if match[4] else None
     if max(first, second) > 31:
         return None
-    year = _full_year(int(match[4])) if match[4] else None
+    year = full_year(int(match[4])) if match[4] else None
     return index + 1, Day(first, second, year, swappable=True)
 
 

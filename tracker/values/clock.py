@@ -117,6 +117,8 @@ def _choose(slot: Slot, text: str, found: Found[Time], near: str | None) -> int:
 
 
 def resolve_time(slot: Slot, text: str, found: Found[Time], now: datetime, near: str | None) -> Resolution:
+    if found.value.unknown:
+        return Resolution()
     if found.value.period:
         return Resolution(reason="range")
     if found.value.from_now is None:

@@ -13,9 +13,9 @@ from tracker.values.calendar_dates import (
 from tracker.values.days import Day
 from tracker.values.numbers import read_amount
 from tracker.values.numerals import CARDINALS, ORDINALS, Items
-from tracker.values.words import Found, Read, Words, ends_phrase, scan, skip, wordset
+from tracker.values.words import Found, Read, Reader, Words, ends_phrase, scan, skip, wordset
 
-_PERIOD = Day(period=True)
+PERIOD = Day(period=True)
 _NEAR_DAYS = {"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1}
 _DAY_PARTS = wordset("morning afternoon evening night arvo eve lunchtime")
 _UNITS = {"day": (1, 0), "week": (7, 0), "fortnight": (14, 0), "month": (0, 1), "year": (0, 12)}
@@ -23,10 +23,10 @@ _PERIODS = wordset("week weekend month year spring summer autumn fall winter")
 _PERIOD_PARTS = wordset("early late mid middle end start beginning later earlier")
 _POINTERS = wordset("this coming upcoming next following last past previous")
 _TWO_AWAY: dict[Items, int] = {("after", "next"): 2, ("before", "last"): -2}
-_OPENERS = frozenset({*WEEKDAYS, *MONTHS, *CARDINALS, *ORDINALS, *_NEAR_DAYS, *HOLIDAY_OPENERS, *_UNITS})
-_OPENERS |= _POINTERS | _PERIOD_PARTS | wordset("the a in couple few weekend midweek now night")
+DATE_OPENERS = frozenset({*WEEKDAYS, *MONTHS, *CARDINALS, *ORDINALS, *_NEAR_DAYS, *HOLIDAY_OPENERS, *_UNITS})
+DATE_OPENERS |= _POINTERS | _PERIOD_PARTS | wordset("the a in couple few weekend midweek now night")
 # What can follow the commonest openers. Most uses of these words end at this one look-up.
-_AFTER_ARTICLE = _OPENERS | _PERIODS | wordset("about around exactly like several")
+_AFTER_ARTICLE = DATE_OPENERS | _PERIODS | wordset("about around exactly like several")
 
 
 def _read_week(items: Items, index: int) -> Read[int]:
@@ -82,7 +82,7 @@ def _read_weekday(words: Words, index: int) -> Read[Day]:
     return _read_which(items, end, weekday) or (end, _pointed(weekday, items[first:at]))
 
 
-def _read_near_day(words: Words, index: int) -> Read[Day]:
+def read_near_day(words: Words, index: int) -> Read[Day]:
     items = words.items
     word = items[index]
     if word in _NEAR_DAYS:
@@ -97,16 +97,16 @@ def _read_near_day(words: Words, index: int) -> Read[Day]:
     return (index + 1, Day()) if word == "now" and words.trusted else None
 
 
-def _read_anchor(words: Words, index: int) -> Read[Day]:
-    return _read_near_day(words, index) or read_calendar_date(words, index) or _read_weekday(words, index)
+def read_anchor(words: Words, index: int) -> Read[Day]:
+    return read_near_day(words, index) or read_calendar_date(words, index) or _read_weekday(words, index)
 
 
-def _read_length(words: Words, index: int) -> Read[Day]:
+def read_length(words: Words, index: int) -> Read[Day]:
     """So many days, weeks, months or years, as a shift from today."""
     items = words.items
     few = skip(items, index, "a")
     if items[few] in ("few", "several") and items[few + 1] in _UNITS:
-        return few + 2, _PERIOD
+        return few + 2, PERIOD
     amount = read_amount(words, index)
     # A unit that has a count is read with it or not at all.
     if items[index] in _UNITS and (items[index - 1] in CARDINALS or items[index - 1].isdecimal()):
@@ -116,11 +116,11 @@ def _read_length(words: Words, index: int) -> Read[Day]:
         return None
     days, months = (unit * (amount[1][0] if amount else 1) for unit in _UNITS[items[at]])
     if days != int(days) or months != int(months):
-        return at + 1, _PERIOD
+        return at + 1, PERIOD
     return at + 1, Day(plus_days=int(days), plus_months=int(months))
 
 
-def _shifted(anchor: Day, length: Day, sign: int) -> Day:
+def shifted(anchor: Day, length: Day, sign: int) -> Day:
     return anchor._replace(
         plus_days=anchor.plus_days + sign * length.plus_days,
         plus_months=anchor.plus_months + sign * length.plus_months,
@@ -133,10 +133,10 @@ def _read_counted_from(words: Words, start: int, index: int, length: Day) -> Rea
     link = words.items[index]
     is_weeks = length.plus_days > 0 and length.plus_days % 7 == 0
     if is_weeks and link in ("today", "tomorrow"):
-        return index + 1, _shifted(Day(plus_days=_NEAR_DAYS[link]), length, 1)
+        return index + 1, shifted(Day(plus_days=_NEAR_DAYS[link]), length, 1)
     if link not in ("from", "after", "before") and not (is_weeks and link == "on"):
         return None
-    anchor = _read_anchor(words, index + 1)
+    anchor = read_anchor(words, index + 1)
     if not anchor:
         return None
     # "Ten days from 1 August" and "for 3 days from Monday" say how long something lasts, and when it starts.
@@ -145,22 +145,22 @@ def _read_counted_from(words: Words, start: int, index: int, length: Day) -> Rea
     )
     if lasts and link in ("from", "on") and not words.trusted:
         return None
-    return anchor[0], _shifted(anchor[1], length, -1 if link == "before" else 1)
+    return anchor[0], shifted(anchor[1], length, -1 if link == "before" else 1)
 
 
-def _read_distance(words: Words, index: int) -> Read[Day]:
+def read_distance(words: Words, index: int, measure: Reader[Day] = read_length) -> Read[Day]:
     """As in "in two weeks", "3 days ago", "a week on Friday", "the day after tomorrow"."""
     items = words.items
     ahead = items[index] == "in"
     at = index + ahead + (ahead and items[index + 1] in ("about", "around", "exactly", "like"))
-    length = _read_length(words, at)
+    length = measure(words, at)
     if not length:
         return None
     end, said = length
     link = items[end]
     counted = items[at] != "the" and items[at] not in _UNITS
     if link in ("ago", "back"):
-        return end + 1, _shifted(Day(), said, -1)
+        return end + 1, shifted(Day(), said, -1)
     if link == "from" and items[end + 1] == "now":
         return end + 2, said
     if counted_from := _read_counted_from(words, index, end, said):
@@ -180,7 +180,7 @@ def _read_week_first(words: Words, index: int) -> Read[Day]:
     at = skip(items, week[0], ",", "on")
     if items[at] in WEEKDAYS:
         return at + 1, Day(weekday=WEEKDAYS[items[at]], weeks_on=week[1])
-    return week[0], _PERIOD
+    return week[0], PERIOD
 
 
 def _read_month_pointed(words: Words, index: int) -> Read[Day]:
@@ -205,21 +205,21 @@ def _read_period(words: Words, index: int) -> Read[Day]:
     at += items[at] in _POINTERS
     word = items[at]
     if word in MONTHS and is_date_name(words, at) and not read_calendar_date(words, at):
-        return with_year(items, at + 1, _PERIOD)
+        return with_year(items, at + 1, PERIOD)
     if words.trusted and (year := read_year(items, at)):
-        return year[0], _PERIOD
+        return year[0], PERIOD
     named = word in ("weekend", "midweek") or (word in _PERIODS and (at > index or words.trusted))
-    return (at + 1, _PERIOD) if named else None
+    return (at + 1, PERIOD) if named else None
 
 
-def _read_date(words: Words, index: int) -> Read[Day]:
+def read_date(words: Words, index: int) -> Read[Day]:
     items = words.items
     following = items[index + 1]
     if items[index] in ("the", "a", "in") and following.isalpha() and following not in _AFTER_ARTICLE:
         return None
     return (
-        _read_distance(words, index)
-        or _read_anchor(words, index)
+        read_distance(words, index)
+        or read_anchor(words, index)
         or _read_week_first(words, index)
         or _read_month_pointed(words, index)
         or _read_period(words, index)
@@ -227,4 +227,4 @@ def _read_date(words: Words, index: int) -> Read[Day]:
 
 
 def find_dates(words: Words) -> list[Found[Day]]:
-    return scan(words, _read_date, _OPENERS)
+    return scan(words, read_date, DATE_OPENERS)

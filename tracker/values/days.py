@@ -39,7 +39,11 @@ class Day(NamedTuple):
     swappable: bool = False
     """Day and month were figures that could be in either order."""
     easter: bool = False
+    then_weekday: tuple[int, int] | None = None
+    """From the day so far, the nearest such weekday after it (1) or before it (-1)."""
     period: bool = False
+    unknown: bool = False
+    """It is counted from something that the words do not date, as in "two days later"."""
 
 
 def _month_at(today: date, months: int) -> tuple[int, int]:
@@ -117,7 +121,11 @@ def _locate(said: Day, today: date, past: bool) -> date | None:
         return None
     sign = step if said.unsigned else 1
     year, month = _month_at(day, sign * said.plus_months)
-    return date(year, month, min(day.day, monthrange(year, month)[1])) + timedelta(sign * said.plus_days)
+    day = date(year, month, min(day.day, monthrange(year, month)[1])) + timedelta(sign * said.plus_days)
+    if said.then_weekday is None:
+        return day
+    weekday, way = said.then_weekday
+    return _by_weekday(Day(), weekday, day, way)
 
 
 def beside(said: Day, other: Day, is_first: bool) -> Day:
@@ -139,6 +147,8 @@ def beside(said: Day, other: Day, is_first: bool) -> Day:
 
 
 def resolve_day(slot: Slot, said: Day, today: date) -> Resolution:
+    if said.unknown:
+        return Resolution()
     if said.period:
         return Resolution(reason="range")
     readings = [said, said._replace(day=said.month, month=said.day)] if said.swappable else [said]

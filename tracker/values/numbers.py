@@ -21,7 +21,7 @@ from tracker.values.resolution import Resolution
 from tracker.values.words import Found, Read, Words, ends_phrase, scan, skip, wordset
 
 Readings = tuple[Decimal, ...]
-"""One value, or two where it can be read either way."""
+"""One value, two where it can be read either way, or none for a vague amount."""
 
 _COUNTS = {
     "single": 1,
@@ -39,13 +39,13 @@ _IMPLIED = dict.fromkeys(("no", "nothing", "nobody", "never", "without"), 0)
 _IMPLIED |= dict.fromkeys(("alone", "solo", "myself", "me", "own"), 1)
 _PARTS = {"half": 2, "quarter": 4, "quarters": 4, "thirds": 3}
 _GLYPHS = {"½": Decimal("0.5"), "¼": Decimal("0.25"), "¾": Decimal("0.75")}
-_MULTIPLIERS = SCALES | {"hundred": 100, "dozen": 12, "k": 10**3, "bn": 10**9}
-_CURRENCIES = wordset("$ £ € ¥ ₹")
-_MONEY = wordset("pound pounds quid dollar dollars bucks euro euros")
+MULTIPLIERS = SCALES | {"hundred": 100, "dozen": 12, "k": 10**3, "bn": 10**9}
+CURRENCIES = wordset("$ £ € ¥ ₹")
+MONEY = wordset("pound pounds quid dollar dollars bucks euro euros")
 _CHANGE = wordset("p pence cents")
 _SIGNS = wordset("minus negative -")
-_OPENERS = frozenset({*CARDINALS, *ORDINALS, *_COUNTS, *_IMPLIED, *_GLYPHS, *_SIGNS})
-_OPENERS |= wordset("a an half quarter hundred thousand point")
+NUMBER_OPENERS = frozenset({*CARDINALS, *ORDINALS, *_COUNTS, *_IMPLIED, *_GLYPHS, *_SIGNS})
+NUMBER_OPENERS |= wordset("a an half quarter hundred thousand point")
 _NOT_COUNTED = wordset(
     "thanks thank i i'm i'd i'll it its that thats the we we're just make not no sorry wait "
     "problem worries need more less later earlier longer way idea rush preference actually but and a my"
@@ -69,21 +69,21 @@ def _figures(word: str) -> Readings:
     return (continental,)
 
 
-def _ratio(above: int, below: int) -> Decimal:
+def ratio(above: int, below: int) -> Decimal:
     return round(Decimal(above) / below, 6)
 
 
-def _read_fraction(items: Items, index: int) -> Read[Decimal]:
+def read_fraction(items: Items, index: int) -> Read[Decimal]:
     word = items[index]
     if word in _GLYPHS:
         return index + 1, _GLYPHS[word]
     if "/" in word and (match := _FRACTION.fullmatch(word)):
-        return index + 1, _ratio(int(match[1]), int(match[2]))
+        return index + 1, ratio(int(match[1]), int(match[2]))
     if word in ("half", "quarter"):
-        return index + 1, _ratio(1, _PARTS[word])
+        return index + 1, ratio(1, _PARTS[word])
     above = 1 if word == "a" else CARDINALS.get(word, 0)
     below = _PARTS.get(items[index + 1], 0)
-    return (index + 2, _ratio(above, below)) if 0 < above < below else None
+    return (index + 2, ratio(above, below)) if 0 < above < below else None
 
 
 def _read_decimals(items: Items, index: int) -> Read[Decimal]:
@@ -106,7 +106,7 @@ def _read_elided(items: Items, index: int) -> Read[Readings]:
         return None
     # In "two twelve inch" the second number is a size.
     following = items[pair[0]]
-    if not (ends_phrase(following) or following in _MONEY or following in SCALES):
+    if not (ends_phrase(following) or following in MONEY or following in SCALES):
         return None
     value = Decimal(head[1] * 100 + pair[1])
     return pair[0], ((value,) if head[1] < 10 or head[1] in (19, 20) else (value, value / 100))
@@ -131,12 +131,12 @@ def _read_remainder(items: Items, index: int) -> Read[Decimal]:
     """What follows a whole number: "point five", "and a half", "1/2", "pounds fifty"."""
     if items[index] == "point":
         return _read_decimals(items, index)
-    if items[index] in _MONEY and (change := read_small(items, skip(items, index + 1, "and"))):
+    if items[index] in MONEY and (change := read_small(items, skip(items, index + 1, "and"))):
         unlabelled = items[index + 1] != "and" and change[1] >= 10 and ends_phrase(items[change[0]])
         return (change[0], Decimal(change[1]) / 100) if unlabelled or items[change[0]] in _CHANGE else None
     if items[index].isalpha() and items[index] != "and":
         return None
-    fraction = _read_fraction(items, skip(items, index, "and"))
+    fraction = read_fraction(items, skip(items, index, "and"))
     return fraction if fraction and fraction[1] < 1 else None
 
 
@@ -144,7 +144,7 @@ def read_amount(words: Words, index: int) -> Read[Readings]:
     """A number with no sign that is not an ordinal."""
     items = words.items
     readings: Readings
-    if part := _read_fraction(items, index) or _read_decimals(items, index):
+    if part := read_fraction(items, index) or _read_decimals(items, index):
         end, readings = part[0], (part[1],)
         multiplier = skip(items, end, "of", "a")
     elif whole := _read_whole(items, index):
@@ -154,10 +154,10 @@ def read_amount(words: Words, index: int) -> Read[Readings]:
         multiplier = end + (items[end] == "of" and items[end - 1] == "couple")
     else:
         return None
-    factor = _MULTIPLIERS.get(items[multiplier])
+    factor = MULTIPLIERS.get(items[multiplier])
     # "2m" is as often metres and "40 mil" millilitres, so it takes money to make them millions.
     if items[multiplier] in ("m", "mil") and (
-        items[index - 1] in _CURRENCIES or items[multiplier + 1] in _MONEY
+        items[index - 1] in CURRENCIES or items[multiplier + 1] in MONEY
     ):
         factor = 10**6
     return (multiplier + 1, tuple(value * factor for value in readings)) if factor else (end, readings)
@@ -177,24 +177,24 @@ def _is_sign(words: Words, index: int) -> bool:
 
 def _read_unit_and_part(items: Items, index: int) -> Read[Readings]:
     """A unit inside its number, as in "an hour and a half"."""
-    if items[index + 2] != "and" or not items[index + 1].isalpha() or items[index + 1] in _OPENERS:
+    if items[index + 2] != "and" or not items[index + 1].isalpha() or items[index + 1] in NUMBER_OPENERS:
         return None
     whole = (index + 1, 1) if items[index] in ("a", "an") else read_small(items, index)
-    part = _read_fraction(items, index + 3)
+    part = read_fraction(items, index + 3)
     return (part[0], (whole[1] + part[1],)) if whole and part and ends_phrase(items[part[0]]) else None
 
 
-def _read_number(words: Words, index: int) -> Read[Readings]:
+def read_number(words: Words, index: int) -> Read[Readings]:
     items = words.items
     word = items[index]
     if word in _SIGNS:
-        amount = _is_sign(words, index) and read_amount(words, index + 1 + (items[index + 1] in _CURRENCIES))
+        amount = _is_sign(words, index) and read_amount(words, index + 1 + (items[index + 1] in CURRENCIES))
         return (amount[0], tuple(-value for value in amount[1])) if amount else None
     if word == "no":
         if items[index + 1] == "one" and ends_phrase(items[index + 2]):
             return index + 2, (Decimal(0),)
         noun = items[index + 1]
-        counts = not (ends_phrase(noun) or noun in _NOT_COUNTED or noun in _OPENERS)
+        counts = not (ends_phrase(noun) or noun in _NOT_COUNTED or noun in NUMBER_OPENERS)
         return (index + 1, (Decimal(0),)) if counts else None
     if ordinal := read_ordinal(items, index):
         is_pause = word == "second" and items[index - 1] in ("a", "one", "per")
@@ -208,16 +208,20 @@ def _read_number(words: Words, index: int) -> Read[Readings]:
 def _read_implied(words: Words, index: int) -> Read[Readings]:
     items = words.items
     value = _IMPLIED.get(items[index])
-    if value is None or not ends_phrase(items[index + 1]):
+    has_company = value == 1 and items[index + 1] in ("and", "with", "&", "+")
+    if value is None or has_company or not ends_phrase(items[index + 1]):
         return None
     if items[index] in ("me", "own") and items[index - 1] not in ("", "just", "only", "my"):
         return None
     return index + 1, (Decimal(value),)
 
 
+def find_implied(words: Words) -> list[Found[Readings]]:
+    return scan(words, _read_implied, NUMBER_OPENERS) if words.trusted else []
+
+
 def find_numbers(words: Words) -> list[Found[Readings]]:
-    found = scan(words, _read_number, _OPENERS)
-    return scan(words, _read_implied, _OPENERS) if words.trusted and not found else found
+    return scan(words, read_number, NUMBER_OPENERS)
 
 
 def _write(value: Decimal) -> str:
@@ -229,6 +233,8 @@ def _is_allowed(slot: Slot, value: float) -> bool:
 
 
 def resolve_number(slot: Slot, readings: Readings) -> Resolution:
+    if not readings:
+        return Resolution(reason="range")
     allowed = tuple(_write(value) for value in readings if _is_allowed(slot, float(value)))
     if not allowed:
         return Resolution(reason="out_of_range", candidates=tuple(map(_write, readings)))

@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 
 from ontology_store.schema import Slot
 from tracker.values.clock import resolve_time
 from tracker.values.codes import write_code
+from tracker.values.date_phrases import find_date_phrases
 from tracker.values.dates import find_dates
 from tracker.values.days import Day, beside, resolve_day
 from tracker.values.digits import write_digits
 from tracker.values.emails import write_email
-from tracker.values.numbers import find_numbers, resolve_number
+from tracker.values.measures import find_measures
+from tracker.values.number_phrases import find_number_phrases
+from tracker.values.numbers import resolve_number
 from tracker.values.resolution import Resolution
 from tracker.values.surroundings import (
     REACH,
@@ -23,7 +27,9 @@ from tracker.values.surroundings import (
     neighbours,
     relation_at,
 )
-from tracker.values.times import Time, find_times
+from tracker.values.time_phrases import find_time_phrases
+from tracker.values.times import Time
+from tracker.values.units import slot_scale
 from tracker.values.words import Found, T
 
 # A span with more values than this is not one answer, and reading on would only cost time.
@@ -48,8 +54,8 @@ def _completes(whole: Found[T], part: Found[T]) -> bool:
     # "The evening" in "for 2 in the evening" was not cut short: the 2 is a count.
     if isinstance(part.value, Time) and part.value.period and whole.start < part.start:
         return False
-    is_longer = whole.end - whole.start > part.end - part.start
-    return is_longer and whole.start <= part.start and part.end <= whole.end
+    # The same words may mean more in their place: the 2 in "2 or 3 weeks".
+    return whole.start <= part.start and part.end <= whole.end
 
 
 def _with_month(text: str, found: Found[Day]) -> Day:
@@ -96,15 +102,17 @@ def resolve_typed(
     which settles the half of the day for a bare hour.
     """
     if slot.type == "number":
-        numbers = _values_at(find_numbers, text, start, end)
+        scale = slot_scale(slot.name, slot.description)
+        find = partial(find_measures, scale) if scale else find_number_phrases
+        numbers = _values_at(find, text, start, end)
         return _settle(text, numbers, lambda found: resolve_number(slot, found.value), amount=True)
     if slot.type == "date":
-        dates = _values_at(find_dates, text, start, end)
+        dates = _values_at(find_date_phrases, text, start, end)
         return _settle(
             text, dates, lambda found: resolve_day(slot, _with_month(text, found), now.date()), amount=False
         )
     if slot.type == "time":
-        times = _values_at(find_times, text, start, end)
+        times = _values_at(find_time_phrases, text, start, end)
         return _settle(text, times, lambda found: resolve_time(slot, text, found, now, near), amount=False)
     return Resolution(_WRITERS[slot.format](text[start:end]) if slot.format else None)
 

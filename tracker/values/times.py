@@ -17,6 +17,8 @@ class Time(NamedTuple):
     from_now: int | None = None
     """Minutes, for a time that is given by its distance."""
     period: bool = False
+    unknown: bool = False
+    """The words leave out the hour or what it is counted from: "ten past", "an hour later"."""
 
 
 _PERIOD = Time(period=True)
@@ -33,8 +35,8 @@ _SUFFIXES = {"am": "am", "pm": "pm", "noon": "pm", "midday": "pm", "midnight": "
 _PERIODS = frozenset(_HALVES) | wordset("mornings afternoons evenings lunchtime dinnertime teatime")
 _DIRECTIONS = {"past": 1, "after": 1, "to": -1, "till": -1, "til": -1, "before": -1, "of": -1}
 _NOW = wordset("now asap immediately")
-_OPENERS = frozenset({*CARDINALS, *_NAMED, *_PERIODS, *_NOW, *ZEROS})
-_OPENERS |= wordset("a an in the half quarter right straight early late mid as")
+TIME_OPENERS = frozenset({*CARDINALS, *_NAMED, *_PERIODS, *_NOW, *ZEROS})
+TIME_OPENERS |= wordset("a an in the half quarter right straight early late mid as")
 _FIGURES = re.compile(r"(\d\d?)[:.]?(\d\d)(?::\d\d)?")
 
 
@@ -125,7 +127,7 @@ def _read_half(words: Words, index: int, time: Time) -> tuple[int, Time]:
     return end, time._replace(half=half) if half and 1 <= time.hour <= 12 else time
 
 
-def _read_clock(words: Words, index: int) -> Read[Time]:
+def read_clock(words: Words, index: int) -> Read[Time]:
     offset = _read_offset(words, index)
     face = _read_face(words, offset[0]) if offset else None
     if offset and face and not face[1].minute:
@@ -191,16 +193,16 @@ def _read_day_part(words: Words, index: int) -> Read[Time]:
     at = skip(items, index, "the", "early", "late", "mid")
     if items[at] not in _PERIODS or _is_greeting(items, at):
         return None
-    if items[at] in _HALVES and items[at] != "tonight" and (clock := _read_clock(words, at + 1)):
+    if items[at] in _HALVES and items[at] != "tonight" and (clock := read_clock(words, at + 1)):
         return clock[0], clock[1]._replace(half=clock[1].half or _HALVES[items[at]])
     return (at + 1, _PERIOD) if words.trusted or items[at] not in ("night", "tonight") else None
 
 
-def _read_time(words: Words, index: int) -> Read[Time]:
+def read_time(words: Words, index: int) -> Read[Time]:
     if words.items[index] == "the":
         return _read_day_part(words, index)
-    return _read_distance(words, index) or _read_clock(words, index) or _read_day_part(words, index)
+    return _read_distance(words, index) or read_clock(words, index) or _read_day_part(words, index)
 
 
 def find_times(words: Words) -> list[Found[Time]]:
-    return scan(words, _read_time, _OPENERS)
+    return scan(words, read_time, TIME_OPENERS)

@@ -94,7 +94,20 @@ def split_words(text: str, trusted: bool = False) -> Words:
     return Words(text, items, spans, figures, trusted)
 
 
-def scan(words: Words, read: Callable[[Words, int], Read[T]], openers: frozenset[str]) -> list[Found[T]]:
+Reader = Callable[[Words, int], Read[T]]
+
+
+def longest(*readers: Reader[T]) -> Reader[T]:
+    """The reader that takes the most words wins, and the earliest of those that tie."""
+
+    def read(words: Words, index: int) -> Read[T]:
+        results = [result for reader in readers if (result := reader(words, index))]
+        return max(results, key=lambda result: result[0], default=None)
+
+    return read
+
+
+def scan(words: Words, read: Reader[T], openers: frozenset[str]) -> list[Found[T]]:
     """Every value from left to right. Only a figure or one of `openers` is worth a call to the reader."""
     found = []
     free = 0
