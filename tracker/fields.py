@@ -9,6 +9,8 @@ from typing import TypeVar
 from rapidfuzz.distance import OSA
 
 from ontology_store.errors import InvalidInputError
+from ontology_store.files.nodes import as_text
+from ontology_store.files.nodes import unexpected as unexpected
 from ontology_store.names import quoted, suggestion
 from ontology_store.validation import at
 from tracker.dialogue import MAX_TEXT
@@ -22,21 +24,9 @@ _DAY = re.compile(r"(19|2[0-9])[0-9]{2}-[0-9]{2}-[0-9]{2}")
 _SHORTEST_MISSPELT = 4
 
 
-def unexpected(wanted: str, node: object) -> InvalidInputError:
-    if isinstance(node, Mapping | list | tuple):
-        found = "an object" if isinstance(node, Mapping) else "a list"
-    else:
-        found = "null" if node is None else quoted(node)
-    return InvalidInputError(f"Found {found}. Write {wanted}.")
-
-
 def read_text(node: object) -> str:
     """Text, or a number or boolean as it is written."""
-    if isinstance(node, bool):
-        return "true" if node else "false"
-    if not isinstance(node, str | int | float):
-        raise unexpected("text, in quotes", node)
-    text = str(node).removesuffix(".0") if isinstance(node, float) else str(node)
+    text = as_text(node)
     if len(text) > MAX_TEXT:
         raise InvalidInputError(f"It has {len(text):,} characters. Shorten it to {MAX_TEXT:,}.")
     # Half an emoji cannot be encoded. One character takes its place, so that offsets stay true.

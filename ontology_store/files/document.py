@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ontology_store.errors import InvalidInputError
-from ontology_store.names import check_name, quoted, suggestion
+from ontology_store.files.nodes import as_text, unexpected
+from ontology_store.names import check_name, nearest_names, quoted, suggestion
 from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
 from ontology_store.validation import (
     SLOT_DEFAULTS,
@@ -17,6 +18,15 @@ from ontology_store.validation import (
 )
 
 T = TypeVar("T")
+
+_EXAMPLES = {
+    "ontology": '{"domains": [{"name": NAME, "slots": [...]}]}',
+    "domain": '{"name": NAME, "slots": [...]}',
+    "intent": '{"name": NAME, "description": TEXT}',
+    "slot": '{"name": NAME, "values": [...]}',
+    "value": '{"value": TEXT, "synonyms": [...]}',
+    "synonym": "TEXT",
+}
 
 
 @dataclass(frozen=True)
@@ -33,11 +43,11 @@ class Document:
 def parse_value(entry: object) -> Value:
     """A value as a file gives it: `"x"` or `{value, synonyms, id}`. `validation.at` adds the place."""
     if not isinstance(entry, Mapping):
-        return clean_value(Value(_text(entry)))
-    keys = _mapping(entry, "value", ("synonyms", "id"))
-    synonyms = _each(keys.get("synonyms"), "synonyms", _text)
-    given_id = None if keys.get("id") in (None, "") else _text(keys["id"])
-    return clean_value(Value(_text(keys["value"]), synonyms, given_id))
+        return clean_value(Value(as_text(entry)))
+    keys = _mapping(entry, "value", "value", ("synonyms", "id"))
+    synonyms = _each(keys.get("synonyms"), "synonyms", as_text)
+    given_id = None if keys.get("id") in (None, "") else as_text(keys["id"])
+    return clean_value(Value(as_text(keys["value"]), synonyms, given_id))
 
 
 def parse_values(entries: object) -> tuple[Value, ...]:
@@ -45,7 +55,7 @@ def parse_values(entries: object) -> tuple[Value, ...]:
 
 
 def parse_ontology(tree: object) -> Document:
-    entries = _mapping(tree, "domains", ())["domains"]
+    entries = _mapping(tree, "ontology", "domains", ())["domains"]
     if entries is None:
         raise InvalidInputError('"domains" is empty. List the domains under it, or write [] for none.')
     stated: dict[str, Collection[str]] = {}
@@ -53,7 +63,7 @@ def parse_ontology(tree: object) -> Document:
 
 
 def _domain(entry: object, stated: dict[str, Collection[str]]) -> Domain:
-    keys = _mapping(entry, "name", ("description", "intents", "slots"))
+    keys = _mapping(entry, "domain", "name", ("description", "intents", "slots"))
     name = _name("domain", keys)
     return Domain(
         name,
@@ -64,12 +74,12 @@ def _domain(entry: object, stated: dict[str, Collection[str]]) -> Domain:
 
 
 def _intent(domain: str, entry: object) -> Intent:
-    keys = _mapping({"name": entry} if isinstance(entry, str) else entry, "name", ("description",))
+    keys = _mapping({"name": entry} if isinstance(entry, str) else entry, "intent", "name", ("description",))
     return Intent(domain, _name("intent", keys), clean_description(keys.get("description")))
 
 
 def _slot(domain: str, entry: object, stated: dict[str, Collection[str]]) -> Slot:
-    keys = _mapping(entry, "name", (*SLOT_DEFAULTS, "values"))
+    keys = _mapping(entry, "slot", "name", (*SLOT_DEFAULTS, "values"))
     # Whether they suit each other is checked in the store, which may know options that the file leaves out.
     options = clean_options({key: keys[key] for key in SLOT_DEFAULTS if key in keys})
     slot = Slot(domain, _name("slot", keys), values=parse_values(keys.get("values")), **options)
@@ -78,31 +88,25 @@ def _slot(domain: str, entry: object, stated: dict[str, Collection[str]]) -> Slo
 
 
 def _name(kind: str, keys: Mapping[str, object]) -> str:
-    check_name(kind, name := _text(keys["name"]).strip())
+    check_name(kind, name := as_text(keys["name"]).strip())
     return name
 
 
-def _shape(node: object) -> str:
-    if node is None:
-        return "nothing"
-    return "a list" if isinstance(node, list) else "a mapping" if isinstance(node, Mapping) else quoted(node)
-
-
-def _text(node: object) -> str:
-    if isinstance(node, bool):
-        return "true" if node else "false"
-    if not isinstance(node, str | int | float):
-        raise InvalidInputError(f"Expected text, but found {_shape(node)}. Write the text, in quotes.")
-    return str(node)
-
-
-def _mapping(node: object, required: str, optional: Sequence[str]) -> Mapping[str, object]:
+def _mapping(node: object, kind: str, required: str, optional: Sequence[str]) -> Mapping[str, object]:
     if not isinstance(node, Mapping):
-        raise InvalidInputError(f'Expected a mapping with the key "{required}", but found {_shape(node)}.')
+        raise unexpected(_EXAMPLES[kind], node)
     known = (required, *optional)
-    for key in node:
+    for key, content in node.items():
         if key not in known:
-            hint = suggestion(str(key), known) or f" Choose from: {', '.join(known)}."
+            if nearest_names(str(key), known):
+                hint = suggestion(str(key), known)
+            elif required not in node:
+                hint = f" Write {_EXAMPLES[kind]}."
+            elif content is None:
+                # Between braces, YAML reads what follows a comma as the next key.
+                hint = " If it is part of a text with a comma, put that text in quotes."
+            else:
+                hint = f" Choose from: {', '.join(known)}."
             raise InvalidInputError(f"Unknown key {quoted(key)}.{hint}")
     if required not in node:
         raise InvalidInputError(f'The key "{required}" is missing. Add it.')
@@ -113,7 +117,8 @@ def _each(node: object, key: str, parse: Callable[[object], T]) -> tuple[T, ...]
     if node is None:
         return ()
     if not isinstance(node, list | tuple):
-        raise InvalidInputError(f'"{key}" must be a list, but is {_shape(node)}. Write it as [a, b].')
+        with at(f'"{key}"'):
+            raise unexpected(f"a list, like [{_EXAMPLES[key.removesuffix('s')]}, ...]", node)
     items = []
     for number, entry in enumerate(node, 1):
         name = entry.get("name") if isinstance(entry, Mapping) else None

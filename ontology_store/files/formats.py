@@ -46,6 +46,10 @@ def read_file(path: str | os.PathLike[str], slot: str | None = None, encoding: s
 
 
 def _from_tree(tree: object, slot: str | None) -> Document:
+    if slot is None and isinstance(tree, list):
+        raise InvalidInputError(
+            'It is a list. Name the slot with --slot if these are values, or put domains under "domains".'
+        )
     if slot is None:
         return parse_ontology(tree)
     if not isinstance(tree, list):
@@ -64,6 +68,18 @@ def write_file(path: str | os.PathLike[str], ontology: Ontology) -> None:
     if kind is None:
         raise InvalidInputError(f"Cannot export to {path}. End its name with one of: {', '.join(_TREES)}.")
     try:
+        _check_replaceable(Path(path))
         replace_file(Path(path).resolve(), dump(ontology, kind).encode())
     except OSError as error:
         raise InvalidInputError(f"Cannot write {path}: {error.strerror}. Check the path.") from None
+
+
+def _check_replaceable(path: Path) -> None:
+    """Dialogues and settings have the same suffixes, and one slip of the name would destroy them."""
+    if path.is_file() and path.stat().st_size:
+        try:
+            read_file(path)
+        except InvalidInputError:
+            raise InvalidInputError(
+                f"{path} exists and is not an ontology. Export to another name, or delete it first."
+            ) from None

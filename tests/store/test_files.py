@@ -63,15 +63,21 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
             'o.yaml: domain "shop": slot "x": .* Did you mean values',
         ),
         ("o.yaml", slot_yaml("{name: x, name: y}"), 'Line 4: The key "name" appears twice'),
-        ("o.yaml", slot_yaml("{name: x, values: a}"), '"values" must be a list'),
-        ("o.yaml", slot_yaml("{name: x, values: [a, [b]]}"), "value 2: Expected text, but found a list"),
+        ("o.yaml", slot_yaml("{name: x, values: a}"), '"values": Found "a". Write a list'),
+        ("o.yaml", "domains: {shop: {}}", r'Write a list, like \[{"name": NAME, "slots"'),
+        ("o.yaml", slot_yaml("size"), 'Found "size". Write {"name": NAME, "values"'),
+        ("o.yaml", slot_yaml("{name: x, values: [{fig: [a]}]}"), 'Write {"value": TEXT, "synonyms"'),
+        ("o.yaml", slot_yaml("{name: x, description: which, if any}"), "put that text in quotes"),
+        ("o.json", '{"turns": []}', 'Write {"domains"'),
+        ("o.json", '["fig"]', "Name the slot with --slot"),
+        ("o.yaml", slot_yaml("{name: x, values: [a, [b]]}"), "value 2: Found a list. Write text"),
         ("o.yaml", slot_yaml("{name: x, values: [!a b]}"), "YAML tag"),
         ("o.yaml", slot_yaml("{name: x, multiple: maybe}"), "Write true or false"),
         ("o.yaml", slot_yaml("{type: text}"), 'slot 1: The key "name" is missing'),
         ("o.yaml", slot_yaml("{name: x"), "Line 5"),
         ("o.yaml", "domains: []\n---\ndomains: []", "second document"),
         ("o.yaml", "domains:", "is empty"),
-        ("o.yaml", "# nothing", "found nothing"),
+        ("o.yaml", "# nothing", "Found null"),
         ("o.yaml", "domains: &a [*a]", "No anchor"),
         ("o.yaml", "a: \x00", "Remove it"),
         pytest.param("o.yaml", BOMB, "Aliases repeat", id="aliases"),
@@ -149,6 +155,16 @@ def test_export_then_import_changes_nothing(tmp_path, suffix):
     store, file = OntologyStore.starter(), tmp_path / f"out.{suffix}"
     assert store.export(file) == read_file(file).ontology
     assert store.import_file(file).changes == store.import_file(file, replace=True).changes == ()
+
+
+@pytest.mark.parametrize("content", ['{"turns": [], "domains": ["shop"]}', "[]", "notes"])
+def test_export_replaces_an_ontology_and_no_other_file(store, write, content):
+    file = write("out.json", content)
+    with pytest.raises(InvalidInputError, match="exists and is not an ontology"):
+        store.export(file)
+    assert read_text(file) == content
+    for replaceable in ("", '{"domains": []}'):
+        assert store.export(write("out.json", replaceable)) == read_file(file).ontology
 
 
 TEXTS = st.sampled_from(["no", "07", "null", "~", "<<", "19:30", "=", "a: b", "#", "1e3"]) | st.text(
