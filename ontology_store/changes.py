@@ -42,7 +42,7 @@ class Edit:
     seeded: bool = False
     """Whether the store was first filled from the starter ontology."""
     notes: tuple[str, ...] = ()
-    """What an import left out of its file."""
+    """What an import left out of its file, and what was done but may be a slip."""
 
 
 @dataclass(frozen=True, slots=True)

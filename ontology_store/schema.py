@@ -27,8 +27,23 @@ class Value:
         return (self.value, *self.synonyms)
 
 
+class _InDomain:
+    domain: str
+    name: str
+    description: str
+
+    @property
+    def id(self) -> str:
+        return f"{self.domain}-{self.name}"
+
+    @property
+    def text(self) -> str:
+        """What BERT_sv encodes. The domain is left out, as it makes siblings look alike."""
+        return _described(self.name, self.description)
+
+
 @dataclass(frozen=True)
-class Slot:
+class Slot(_InDomain):
     domain: str
     name: str
     type: SlotType = "entity"
@@ -46,29 +61,12 @@ class Slot:
     values: tuple[Value, ...] = ()
     """Filled in an `Ontology`. Empty in a `Snapshot`, whose lists may be too long to load."""
 
-    @property
-    def id(self) -> str:
-        return f"{self.domain}-{self.name}"
-
-    @property
-    def text(self) -> str:
-        """What BERT_sv encodes. The domain is left out, as it makes sibling slots look alike."""
-        return _described(self.name, self.description)
-
 
 @dataclass(frozen=True)
-class Intent:
+class Intent(_InDomain):
     domain: str
     name: str
     description: str = ""
-
-    @property
-    def id(self) -> str:
-        return f"{self.domain}-{self.name}"
-
-    @property
-    def text(self) -> str:
-        return _described(self.name, self.description)
 
 
 @dataclass(frozen=True)

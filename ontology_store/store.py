@@ -75,6 +75,11 @@ class OntologyStore:
             publish_starter(connection)
         return store
 
+    @property
+    def exists(self) -> bool:
+        """False while a store opened with `create="on_edit"` has no file."""
+        return not self._database.location.is_missing
+
     def close(self) -> None:
         self._database.close()
 
@@ -209,7 +214,7 @@ class OntologyStore:
             dry_run=dry_run,
             progress=progress,
         )
-        return copy_with(edit, notes=document.notes)
+        return copy_with(edit, notes=document.notes + edit.notes)
 
     def export(self, path: PathLike | None = None) -> Ontology:
         """The whole ontology with its values, also written to `path` if that is given."""

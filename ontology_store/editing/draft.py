@@ -107,7 +107,8 @@ class Draft:
             self._check_sharing(slot)
         for change in parts:
             if isinstance(change.after, Slot) and _rules_differ(change.before, change.after):
-                check_values_fit(change.after, self.own_values(change.name).everything())
+                with at("With these options"):
+                    check_values_fit(change.after, self.own_values(change.name).everything())
         for change in values:
             if isinstance(change.after, Value):
                 check_values_fit(self.slots[change.name], [change.after])

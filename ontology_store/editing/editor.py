@@ -1,6 +1,7 @@
 """The path of every edit: work it out, encode what it adds, then take the lock and publish."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from sqlalchemy import Connection
 
 from ontology_store.changes import Change, Edit, Part, Progress, no_progress
 from ontology_store.editing import importing
+from ontology_store.editing.cautions import cautions
 from ontology_store.editing.draft import Draft
 from ontology_store.errors import UnknownNameError
 from ontology_store.files.document import parse_ontology
@@ -16,6 +18,7 @@ from ontology_store.names import printable
 from ontology_store.schema import Ontology, Value
 from ontology_store.sql import plain
 from ontology_store.sql.database import Database, read_head
+from ontology_store.sql.engine import IN_MEMORY, locate
 from ontology_store.sql.published import read_ontology
 from ontology_store.sql.publishing import publish
 from ontology_store.vectors import VectorStore, texts_of
@@ -43,11 +46,15 @@ def _seed(draft: Draft) -> None:
     importing.merge(draft, starter())
 
 
-def _plan(connection: Connection, *steps: Step) -> Sequence[Change]:
+def _drafted(connection: Connection, *steps: Step) -> Draft:
     draft = Draft(connection)
     for step in steps:
         step(draft)
-    return draft.changes()
+    return draft
+
+
+def _plan(connection: Connection, *steps: Step) -> Sequence[Change]:
+    return _drafted(connection, *steps).changes()
 
 
 def _commit(connection: Connection, changes: Sequence[Change], summary: str) -> None:
@@ -58,6 +65,20 @@ def _commit(connection: Connection, changes: Sequence[Change], summary: str) -> 
 
 def publish_starter(connection: Connection) -> None:
     _commit(connection, _plan(connection, _seed), "starter ontology")
+
+
+def _preview_on_starter(step: Step) -> Edit:
+    """What the step itself would change, which the starter's own additions would bury."""
+    with (
+        closing(Database(locate(IN_MEMORY), create=True, timeout=0)) as scratch,
+        scratch.write() as connection,
+    ):
+        publish_starter(connection)
+        draft = _drafted(connection, step)
+        changes = draft.changes()
+        return Edit(
+            0, changes, notes=("The store would start from the starter ontology.", *cautions(draft, changes))
+        )
 
 
 def _replace_from_plain(draft: Draft) -> None:
@@ -82,15 +103,19 @@ class Editor:
         with self._database.read() as connection:
             head = read_head(connection)
             seeding = _seeds(head.revision, about)
+            if seeding and dry_run:
+                return _preview_on_starter(step)
             try:
-                changes = _plan(connection, _seed, step) if seeding else _plan(connection, step)
+                draft = _drafted(connection, _seed, step) if seeding else _drafted(connection, step)
+                changes: Sequence[Change] = draft.changes()
             except UnknownNameError:
                 if head.revision == 0 and about:
                     # This fails too, but its error can offer the starter's name for a mistyped domain.
                     _plan(connection, _seed, step)
                 raise
+            notes = cautions(draft, changes)
         if dry_run or not (changes or seeding):
-            return Edit(head.revision, tuple(changes))
+            return Edit(head.revision, tuple(changes), notes=notes)
         self._store_vectors(changes, progress)
         with self._database.write() as connection:
             if seeding or read_head(connection) != head:
@@ -98,7 +123,7 @@ class Editor:
                     publish_starter(connection)
                 changes = _plan(connection, step)
             _commit(connection, changes, summary)
-            return Edit(read_head(connection).revision, tuple(changes), seeding)
+            return Edit(read_head(connection).revision, tuple(changes), seeding, notes)
 
     def publish_plain_edits(self, progress: Progress) -> tuple[Edit, int]:
         """Publish what the plain tables say, and store any vector that is missing. Also counts those."""

@@ -74,6 +74,14 @@ class ListDraft:
             self._complete = True
         return self._after.values()
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._after and len(self._before) == self.stored.size
+
+    def listed_among(self, texts: Sequence[str]) -> list[str]:
+        self._load(texts)
+        return [text for text in texts if identity_key(text) in self._by_key]
+
     def changes(self) -> Iterator[Change]:
         for position in sorted(self._before.keys() | self._after.keys()):
             before, after = self._before.get(position), self._after.get(position)
@@ -98,6 +106,12 @@ class ListDraft:
     def _find(self, text: str) -> int:
         self._load([text])
         if identity_key(text) not in self._by_key:
+            for value in self.everything():
+                if identity_key(text) in map(identity_key, value.synonyms):
+                    raise UnknownNameError(
+                        f"{quoted(text)} is a synonym of {quoted(value.value)} in {self.stored.slot}. "
+                        "Name that value, or use remove-synonym."
+                    )
             raise self._unknown(
                 f"No value {quoted(text)}", text, (value.value for value in self.everything())
             )
