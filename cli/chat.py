@@ -1,7 +1,6 @@
 """`dst chat`."""
 
 import io
-import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
@@ -13,7 +12,7 @@ import typer
 
 from cli.options import Db, Json
 from cli.output import notice, show_json
-from cli.stores import DEFAULT, open_for_reading
+from cli.stores import DEFAULT, open_for_tracking, uses_starter
 from cli.tracking import Explain, MinConfidence, ModelFolder, show_state, show_turns
 from ontology_store.errors import InvalidInputError, UnknownNameError
 from ontology_store.names import quoted
@@ -48,11 +47,11 @@ def chat(
     from tracker.fields import optional, read_time
 
     def open_tracker() -> Tracker:
-        return Tracker(stores.enter_context(open_for_reading(db)), model, min_confidence)
+        return Tracker(stores.enter_context(open_for_tracking(db)), model, min_confidence)
 
     time, failed = optional({"--now": now}, "--now", read_time), False
     with ExitStack() as stores:
-        session = _Chat(open_tracker, db is None and not os.path.lexists(DEFAULT), time, explain, as_json)
+        session = _Chat(open_tracker, uses_starter(db), time, explain, as_json)
         for line in _lines():
             if line.lower() in ("/quit", "/exit", "/q"):
                 break
@@ -156,7 +155,7 @@ class _Chat:
 
     def _leave_starter(self) -> None:
         """The first edit creates the default store. Its revision numbers say nothing about the starter's."""
-        if self._on_starter and os.path.lexists(DEFAULT):
+        if self._on_starter and not uses_starter(None):
             self._tracker, self._on_starter = self._open(), False
             self._history = [
                 replace(moment, context=moment.context and {**moment.context, "revision": None})

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from cli.output import notice, show, show_json, text
+from cli.output import listed, notice, show, show_json, text
 from cli.stores import open_for_editing
 from ontology_store.changes import Change, Edit
+from ontology_store.errors import UnknownNameError
 from ontology_store.files.document import as_tree
 from ontology_store.schema import Value
 
@@ -23,9 +24,17 @@ def run_edit(
     db: str | None, as_json: bool, edit: Callable[["OntologyStore"], Edit], dry_run: bool = False
 ) -> None:
     with open_for_editing(db) as store:
-        result = edit(store)
+        existed = store.exists
+        try:
+            result = edit(store)
+        except UnknownNameError as error:
+            if existed or db is None:
+                raise
+            raise UnknownNameError(f"No store at {store.name} yet, so check the path. {error}") from None
     if result.seeded:
         notice(f"Started {store.name} from the starter ontology (restaurant, hotel, taxi).")
+    elif store.exists and not existed:
+        notice(f"Created {store.name}.")
     for note in result.notes:
         notice(note, "yellow")
     if as_json:
@@ -87,5 +96,5 @@ def _option(tree: dict[str, object], key: str) -> str:
 
 
 def _value(value: Value) -> str:
-    synonyms = f" ({', '.join(value.synonyms)})" if value.synonyms else ""
+    synonyms = f" ({listed(value.synonyms)})" if value.synonyms else ""
     return value.value + synonyms + (f" [id {value.id}]" if value.id else "")

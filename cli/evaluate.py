@@ -9,7 +9,7 @@ import typer
 
 from cli.options import Db, Json
 from cli.output import counted, notice, progress_bars, show, show_json, show_table, text
-from cli.stores import open_for_reading
+from cli.stores import open_for_tracking
 from cli.tracking import ModelFolder, shown_value
 from ontology_store.errors import InvalidInputError
 from ontology_store.names import quoted
@@ -94,7 +94,7 @@ def _labelled(
     if split is not None or Path(file).is_dir():
         raise InvalidInputError(f"A folder or --split needs --format. Choose from: {', '.join(FORMATS)}.")
     dialogues = read_dialogues(file, labels=True)
-    with open_for_reading(db) as store:
+    with open_for_tracking(db) as store:
         yield store, dialogues
 
 

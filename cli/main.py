@@ -10,6 +10,7 @@ import typer
 from cli import ontology
 from cli.chat import chat
 from cli.evaluate import evaluate
+from cli.group import Group
 from cli.output import notice, show
 from cli.reindex import reindex
 from cli.track import track
@@ -18,7 +19,7 @@ from ontology_store.errors import DstError
 
 _INTERRUPTED = 130
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(ontology.app, name="ontology")
 app.command()(track)
 app.command()(chat)

@@ -4,10 +4,12 @@ All text is printed as it is: never read as Rich markup, and with control charac
 """
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -17,6 +19,8 @@ from ontology_store.names import printable
 # Work on fewer things than this is too quick to be worth a line in a log.
 _WORTH_A_LINE = 1000
 _GAP = 2
+# With the indent, if it opens a cell.
+_WORD = re.compile(r"(?:^ +)?\S+", re.MULTILINE)
 
 
 def text(content: object, style: str = "") -> Text:
@@ -43,16 +47,35 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
     console = _console()
     cells = [[cell if isinstance(cell, Text) else text(cell) for cell in row] for row in rows]
+    lines = [list(header), *([cell.plain for cell in row] for row in cells)]
     if console.is_terminal:
-        table = Table(*(Column(name, overflow="fold") for name in header), box=None, pad_edge=False)
+        fitted = zip(header, _fitted_widths(lines, console.width), strict=True)
+        table = Table(
+            *(Column(name, overflow="fold", width=n) for name, n in fitted), box=None, pad_edge=False
+        )
         for row in cells:
             table.add_row(*row)
         console.print(table)
         return
-    lines = [list(header), *([cell.plain for cell in row] for row in cells)]
     widths = [max(map(len, column)) + _GAP for column in zip(*lines, strict=True)]
     for line in lines:
         print("".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+def _fitted_widths(lines: Sequence[Sequence[str]], room: int) -> list[int]:
+    """Narrow the widest columns first, but break no word while another column can wrap between words."""
+    columns = list(zip(*lines, strict=True))
+    widths = [min(room, max(1, *map(cell_len, column))) for column in columns]
+    words = [max(map(cell_len, _WORD.findall("\n".join(column))), default=1) for column in columns]
+    for _ in range(sum(widths) + _GAP * (len(widths) - 1) - room):
+        chosen = max(range(len(widths)), key=lambda i: (widths[i] > words[i], widths[i]))
+        widths[chosen] = max(1, widths[chosen] - 1)
+    return widths
+
+
+def listed(items: Iterable[str]) -> str:
+    """An item with a comma of its own is quoted, or it would look like two."""
+    return ", ".join(f'"{item}"' if "," in item else item for item in items)
 
 
 def notice(message: str, style: str = "dim") -> None:

@@ -11,16 +11,27 @@ if TYPE_CHECKING:
 DEFAULT = "dst.db"
 
 
+def uses_starter(db: str | None) -> bool:
+    return db is None and not os.path.lexists(DEFAULT)
+
+
 def open_for_reading(db: str | None) -> "OntologyStore":
     """Creates nothing. A named store must exist; without the default one, this is the starter ontology."""
     from ontology_store import OntologyStore
 
-    if db is None and not os.path.lexists(DEFAULT):
+    if uses_starter(db):
         notice(
             f"No {DEFAULT} here, so this uses the starter ontology. For your own: dst ontology import FILE"
         )
         return OntologyStore.starter()
     return OntologyStore(DEFAULT if db is None else db, create=False)
+
+
+def open_for_tracking(db: str | None) -> "OntologyStore":
+    store = open_for_reading(db)
+    if not store.snapshot().slots:
+        notice(f"{store.name} has no slots to track. To fill it: dst ontology import FILE", "yellow")
+    return store
 
 
 def open_for_editing(db: str | None) -> "OntologyStore":

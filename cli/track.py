@@ -8,7 +8,7 @@ import typer
 
 from cli.options import Db, Json
 from cli.output import notice, progress_bars, show, show_json, text
-from cli.stores import open_for_reading
+from cli.stores import open_for_tracking
 from cli.tracking import Explain, MinConfidence, ModelFolder, show_state, show_turns
 from ontology_store.changes import no_progress
 
@@ -32,6 +32,8 @@ def track(
 ) -> None:
     """Show what each user turn changes, with its evidence, and the final state.
 
+    A dialogue: {"turns": [{"speaker": "user", "text": "a table for two"}]}
+
     Example: dst track dialogue.json --explain
 
     Example: dst track chats.jsonl --json > states.jsonl
@@ -47,7 +49,7 @@ def track(
             notice(item.message, "red")
     tracked = 0
     if entries:
-        with open_for_reading(db) as store:
+        with open_for_tracking(db) as store:
             tracked = _track(Tracker(store, model, min_confidence), entries, explain, as_json)
     if tracked < len(found):
         if len(found) > 1:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from cli.output import show, show_table, text
+from cli.output import listed, show, show_table, text
 
 if TYPE_CHECKING:
     from tracker.context import Evidence
@@ -32,7 +32,7 @@ _Row = tuple[object, ...]
 
 
 def shown_value(value: str | list[str] | None) -> str:
-    return "(none)" if value is None else value if isinstance(value, str) else ", ".join(value)
+    return "(none)" if value is None else value if isinstance(value, str) else listed(value)
 
 
 def show_state(state: "State") -> None:
@@ -60,7 +60,8 @@ def _rows(turn: "TurnResult", position: int, messages: Sequence[str]) -> Iterato
         op = text(change.op, "green" if change.op in ("set", "add") else "red")
         yield change.slot, op, _changed(change), f"{change.confidence:.2f}", marked(change.evidence)
     for item in turn.rejected:
-        why = f"{item.reason}: {', '.join(item.candidates)}" if item.candidates else item.reason
+        informative = set(item.candidates) - {item.text}
+        why = f"{item.reason}: {listed(item.candidates)}" if informative else item.reason
         yield item.slot, text("rejected", "yellow"), f"{item.text} ({why})", "", marked(item.evidence)
     for refusal in turn.refused:
         yield refusal.slot, text("refused", "yellow"), refusal.value, "", marked(refusal.evidence)

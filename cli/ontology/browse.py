@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.options import Db, Json
-from cli.output import counted, notice, show, show_json, show_table
+from cli.output import counted, listed, notice, show, show_json, show_table
 from cli.stores import open_for_reading
 from ontology_store.files.document import as_tree
 from ontology_store.schema import Slot
@@ -19,8 +19,13 @@ app = typer.Typer()
 
 @app.command("list")
 def list_ontology(
-    slot: Annotated[str | None, typer.Argument(metavar="SLOT", help="List this slot's values.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="Show at most this many values.")] = None,
+    slot: Annotated[
+        str | None,
+        typer.Argument(metavar="SLOT", help="List this slot's values. Given a domain, list its slots."),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Show at most this many values.")
+    ] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -29,10 +34,11 @@ def list_ontology(
     Example: dst ontology list restaurant-food
     """
     with open_for_reading(db) as store:
-        if slot is None:
-            _list_schema(store.snapshot(), as_json)
+        ontology = store.snapshot()
+        if slot is None or slot in ontology.domains:
+            _list_schema(ontology, slot, as_json)
         else:
-            _list_values(store.snapshot(), slot, limit, as_json)
+            _list_values(ontology, slot, limit, as_json)
 
 
 def _slot_as_json(ontology: "StoreSnapshot", slot: Slot) -> dict[str, object]:
@@ -55,8 +61,8 @@ def _joined(option: object) -> object:
     return "-".join(option) if isinstance(option, list) else option
 
 
-def _list_schema(ontology: "StoreSnapshot", as_json: bool) -> None:
-    domains = ontology.domains.values()
+def _list_schema(ontology: "StoreSnapshot", only: str | None, as_json: bool) -> None:
+    domains = [domain for domain in ontology.domains.values() if only in (None, domain.name)]
     if as_json:
         trees = [as_tree(d) | {"slots": [_slot_as_json(ontology, slot) for slot in d.slots]} for d in domains]
         show_json({"revision": ontology.revision, "domains": trees})
@@ -73,24 +79,22 @@ def _list_schema(ontology: "StoreSnapshot", as_json: bool) -> None:
 
 
 def _list_values(ontology: "StoreSnapshot", name: str, limit: int | None, as_json: bool) -> None:
-    listed = ontology.values(name)
-    slot, values = ontology.slots[name], listed.head(limit or len(listed))
+    held = ontology.values(name)
+    slot, values = ontology.slots[name], held.head(limit or len(held))
     if as_json:
         trees = [as_tree(value) for value in values]
         show_json({"revision": ontology.revision, **_slot_as_json(ontology, slot), "values": trees})
         return
-    show(f"{slot.id} ({_kind(slot)}): {counted(len(listed), 'value')}")
+    show(f"{slot.id} ({_kind(slot)}): {counted(len(held), 'value')}")
     if values:
-        show_table(
-            ("value", "synonyms", "id"), ((v.value, ", ".join(v.synonyms), v.id or "") for v in values)
-        )
+        show_table(("value", "synonyms", "id"), ((v.value, listed(v.synonyms), v.id or "") for v in values))
 
 
 @app.command()
 def search(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="Words that a user might say.")],
-    slot: Annotated[str | None, typer.Option(help="Search only this slot.")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="Show at most this many.")] = 10,
+    slot: Annotated[str | None, typer.Option(metavar="SLOT", help="Search only this slot.")] = None,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="Show at most this many.")] = 10,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -113,7 +117,7 @@ def search(
 
 @app.command()
 def history(
-    limit: Annotated[int | None, typer.Option(min=1, help="Show at most this many.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Show at most this many.")] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:

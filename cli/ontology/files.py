@@ -23,7 +23,7 @@ def import_file(
         str, typer.Argument(metavar="FILE", help="JSON, YAML, CSV, TSV or .txt; - is standard input.")
     ],
     slot: Annotated[
-        str | None, typer.Option(help="The slot that a table or a list of values is for.")
+        str | None, typer.Option(metavar="SLOT", help="The slot that a table or a list of values is for.")
     ] = None,
     replace: Annotated[
         bool,
@@ -34,7 +34,9 @@ def import_file(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the difference, and write nothing.")
     ] = False,
-    encoding: Annotated[str, typer.Option(help="The file's encoding, such as cp1252 or utf-16.")] = "utf-8",
+    encoding: Annotated[
+        str, typer.Option(metavar="NAME", help="The file's encoding, such as cp1252 or utf-16.")
+    ] = "utf-8",
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -55,7 +57,10 @@ def import_file(
 @app.command()
 def export(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A .yaml or .json file; - is standard output.")
+        str,
+        typer.Argument(
+            metavar="FILE", help="A .yaml or .json file, new or an ontology; - is standard output."
+        ),
     ] = "-",
     db: Db = None,
     as_json: Json = False,

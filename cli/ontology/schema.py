@@ -16,17 +16,29 @@ DomainName = Annotated[str, typer.Argument(metavar="DOMAIN", help="A name with n
 IntentId = Annotated[str, typer.Argument(metavar="INTENT", help="An intent's id, such as restaurant-book.")]
 
 # All are text, as in a file, so that one piece of code checks them.
-Description = Annotated[str | None, typer.Option(help="What it is, in a few words. The tracker reads this.")]
+Description = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="What it is, in a few words. The tracker reads this.")
+]
 Type = Annotated[
-    str | None, typer.Option(help=f"One of {', '.join(get_args(SlotType))}. By default, entity.")
+    str | None,
+    typer.Option(
+        metavar="TYPE", help=f"One of {', '.join(get_args(SlotType))}. For a new slot, entity by default."
+    ),
 ]
 Multiple = Annotated[bool | None, typer.Option("--multiple/--no-multiple", help="Hold a list of values.")]
 Dontcare = Annotated[bool | None, typer.Option("--dontcare/--no-dontcare", help='Allow "no preference".')]
 Min = Annotated[str | None, typer.Option(metavar="NUMBER", help="The least that a number slot takes.")]
 Max = Annotated[str | None, typer.Option(metavar="NUMBER", help="The most that a number slot takes.")]
-Direction = Annotated[str | None, typer.Option(help="Where a date slot looks: future or past.")]
-Hours = Annotated[str | None, typer.Option(help="When a time slot's bare hours fall, such as 11:00-23:00.")]
-Format = Annotated[str | None, typer.Option(help="What a text slot spells out: digits, code or email.")]
+Direction = Annotated[
+    str | None, typer.Option(metavar="WAY", help="Where a date slot looks: future or past.")
+]
+Hours = Annotated[
+    str | None,
+    typer.Option(metavar="FROM-TO", help="When a time slot's bare hours fall, such as 11:00-23:00."),
+]
+Format = Annotated[
+    str | None, typer.Option(metavar="FORMAT", help="What a text slot spells out: digits, code or email.")
+]
 ValuesFrom = Annotated[str | None, typer.Option(metavar="SLOT", help="Share that slot's list of values.")]
 
 
@@ -35,14 +47,14 @@ def _slot_options(context: typer.Context) -> dict[str, object]:
 
 
 @app.command(
-    "add-slot",
-    help="Add a slot. A new domain name creates the domain.\n\n"
-    'Example: dst ontology add-slot pizza-size --type categorical --description "size of the pizza"',
-)
-@app.command(
     "edit-slot",
     help='Change the options of a slot. The others stay; "" restores a default.\n\n'
     "Example: dst ontology edit-slot restaurant-people --max 8",
+)
+@app.command(
+    "add-slot",
+    help="Add a slot. A new domain name creates the domain.\n\n"
+    'Example: dst ontology add-slot pizza-size --type categorical --description "size of the pizza"',
 )
 def define_slot(
     context: typer.Context,

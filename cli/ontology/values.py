@@ -11,7 +11,10 @@ app = typer.Typer()
 
 Listed = Annotated[str, typer.Argument(metavar="VALUE", help="A listed value, in any case.")]
 Values = Annotated[
-    list[str], typer.Argument(metavar="VALUE...", help="Put -- before one that starts with -.")
+    list[str],
+    typer.Argument(
+        metavar="VALUE...", help="Quote one that has spaces. Put -- before one that starts with -."
+    ),
 ]
 Synonyms = Annotated[list[str], typer.Argument(metavar="SYNONYM...", help="Other ways to say the value.")]
 
@@ -20,7 +23,9 @@ Synonyms = Annotated[list[str], typer.Argument(metavar="SYNONYM...", help="Other
 def add_value(
     slot: SlotId,
     values: Values,
-    synonym: Annotated[list[str] | None, typer.Option(help="Another way to say it. May be repeated.")] = None,
+    synonym: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="Another way to say it. May be repeated.")
+    ] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:

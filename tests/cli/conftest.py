@@ -24,7 +24,9 @@ def dst(tmp_path, monkeypatch, capsys):
             main()
         out, err = capsys.readouterr()
         assert stopped.value.code == status, err
-        lines = list(map(json.loads, out.splitlines())) if "--json" in line else []
+        # Only an export spreads one result over several lines.
+        results = [out] if out.startswith("{\n") else out.splitlines()
+        lines = list(map(json.loads, results)) if "--json" in line else []
         return SimpleNamespace(out=out, err=err, lines=lines, json=lines[0] if len(lines) == 1 else None)
 
     return run

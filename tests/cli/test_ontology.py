@@ -1,37 +1,17 @@
-import io
-import json
 import os
-import shlex
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 import typer
 
-from cli.main import app, main
+from cli.main import app
 
 COMMANDS = typer.main.get_command(app).commands
 HELP = {name: command.help for name, command in COMMANDS["ontology"].commands.items()}
-
-
-@pytest.fixture
-def dst(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("DST_DB", raising=False)
-
-    def run(line, status=0):
-        monkeypatch.setattr(sys, "argv", ["dst", *shlex.split(line)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        out, err = capsys.readouterr()
-        assert stopped.value.code == status, err
-        return SimpleNamespace(out=out, err=err, json=json.loads(out) if out and "--json" in line else None)
-
-    return run
 
 
 def test_the_first_commands_in_an_empty_folder(dst):
@@ -71,9 +51,8 @@ def test_reading_uses_the_starter_says_so_and_leaves_nothing(dst, tmp_path, line
         ("add-domain pizza --db .", ". is a folder"),
     ],
 )
-def test_a_failed_first_edit_is_one_line_and_leaves_no_store(dst, tmp_path, monkeypatch, line, message):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"korean\n")))
-    result = dst(f"ontology {line}", 1)
+def test_a_failed_first_edit_is_one_line_and_leaves_no_store(dst, tmp_path, line, message):
+    result = dst(f"ontology {line}", 1, "korean\n")
     assert (result.out, result.err.count("\n")) == ("", 1)
     assert result.err.startswith(message)
     assert not list(tmp_path.iterdir())
@@ -104,7 +83,7 @@ def test_import_dry_run_export_and_plain_sql(dst):
     assert not Path("dst.db").exists()
     dst("ontology import sizes.csv --slot pizza-size")
     dst("ontology export out.json")
-    assert json.loads(Path("out.json").read_text()) == dst("ontology export --json").json
+    assert Path("out.json").read_text() == dst("ontology export --json").out
     assert dst("ontology import out.json --replace --json").json["changes"] == []
     with closing(sqlite3.connect("dst.db")) as connection, connection:
         connection.execute("UPDATE slot_values SET value = 'big' WHERE id = 'l'")
