@@ -1,6 +1,7 @@
 """The ontology as frozen values."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from ontology_store.text import spoken_name
@@ -32,11 +33,11 @@ class _InDomain:
     name: str
     description: str
 
-    @property
+    @cached_property
     def id(self) -> str:
         return f"{self.domain}-{self.name}"
 
-    @property
+    @cached_property
     def text(self) -> str:
         """What BERT_sv encodes. The domain is left out, as it makes siblings look alike."""
         return _described(self.name, self.description)
@@ -76,7 +77,7 @@ class Domain:
     slots: tuple[Slot, ...] = ()
     intents: tuple[Intent, ...] = ()
 
-    @property
+    @cached_property
     def text(self) -> str:
         return _described(self.name, self.description)
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 _NAME_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[_\s]+")
 _WORD = re.compile(r"[^\W_]+")
 _STOP_WORDS = frozenset(
@@ -24,7 +24,12 @@ def identity_key(text: str) -> str:
 def loose_key(text: str) -> str:
     """The text without accents, punctuation or spaces. Several values may share it ("A+", "A-")."""
     decomposed = unicodedata.normalize("NFKD", text.casefold().replace("&", "and"))
-    return _NOT_ALPHANUMERIC.sub("", decomposed) or identity_key(text)
+    return _NOT_ALPHANUMERIC.sub(_keep_vowel_sign, decomposed) or identity_key(text)
+
+
+def _keep_vowel_sign(match: re.Match[str]) -> str:
+    """Beyond the Latin accents, a combining mark is part of the spelling, as in Hindi."""
+    return match[0] if "\u036f" < match[0] < "\ufe00" and unicodedata.category(match[0])[0] == "M" else ""
 
 
 def spoken_name(name: str) -> str:

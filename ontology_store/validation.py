@@ -90,7 +90,7 @@ def check_values_fit(slot: Slot, values: Iterable[Value]) -> None:
                 f"{slot.id} is a {slot.type} slot and cannot list {quoted(text)}. "
                 f"Write it like {WRITTEN_AS[slot.type]}, or choose another type."
             )
-        if slot.type == "number" and not _within(slot, float(text)):
+        if slot.type == "number" and not within_bounds(slot, float(text)):
             raise InvalidInputError(f"{text} is outside the min and max of {slot.id}. Change it or them.")
 
 
@@ -101,7 +101,7 @@ def _is_written_as(kind: str, text: str) -> bool:
         return False
 
 
-def _within(slot: Slot, number: float) -> bool:
+def within_bounds(slot: Slot, number: float) -> bool:
     return (slot.min is None or slot.min <= number) and (slot.max is None or number <= slot.max)
 
 

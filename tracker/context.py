@@ -1,6 +1,6 @@
 """Everything that one turn leaves for the next. It is plain data, so any worker can take any turn."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ontology_store.schema import DONTCARE, Slot
@@ -91,6 +91,13 @@ class Context:
             intent=intent[0] if intent else self.intent,
             intent_confidence=intent[1] if intent else self.intent_confidence,
         )
+
+
+def distinct(values: Iterable[Held]) -> tuple[Held, ...]:
+    found: dict[str, Held] = {}
+    for held in values:
+        found.setdefault(identity_key(held.value), held)
+    return tuple(found.values())
 
 
 def shown(slot: Slot, held: tuple[Held, ...]) -> str | list[str]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
@@ -12,7 +11,6 @@ from tracker.exchange import Exchange
 from tracker.models.base import USER, Named, Option, Span
 from tracker.results import Belief, Change, Rejected
 from tracker.slot_values import listed_form
-from tracker.values.resolution import Reason
 
 _YES = 0.5
 _WORTH_SHOWING = 0.01
@@ -70,15 +68,17 @@ def _applied(held: tuple[Held, ...], option: Option) -> tuple[Held, ...]:
 
 
 def _several(exchange: Exchange, slot: Slot, chosen: Option, given: Sequence[Named]) -> Rejected | None:
-    """Two values for a single slot, joined as a choice or a range."""
-    for first, second in pairwise(sorted(given, key=lambda named: named.span)):
-        between = exchange.turn.user[first.span.end : second.span.start]
-        if first.value != second.value and chosen.meaning.value in (first.value, second.value):
-            is_range = slot.type in ("number", "date", "time") and _RANGE.fullmatch(between)
-            if is_range or _CHOICE.fullmatch(between):
-                reason: Reason = "range" if is_range else "several"
-                evidence = exchange.evidence(Span(USER, first.span.start, second.span.end))
-                return Rejected(slot.id, evidence.text, reason, (first.value, second.value), evidence)
+    """Values for a single slot that are joined as a choice ("a, b or c") or a range."""
+    run: list[Named] = []
+    for named in sorted(given, key=lambda named: named.span):
+        between = exchange.turn.user[run[-1].span.end : named.span.start] if run else ""
+        is_range = slot.type in ("number", "date", "time") and _RANGE.fullmatch(between)
+        closes = is_range or _CHOICE.fullmatch(between)
+        run = [*run, named] if closes or between.strip() == "," else [named]
+        values = tuple(dict.fromkeys(item.value for item in run))
+        if closes and len(values) > 1 and chosen.meaning.value in values:
+            evidence = exchange.evidence(Span(USER, run[0].span.start, named.span.end))
+            return Rejected(slot.id, evidence.text, "range" if is_range else "several", values, evidence)
     return None
 
 

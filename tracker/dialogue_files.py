@@ -87,7 +87,9 @@ def _trees(text: str) -> dict[str, object]:
         # Not `splitlines`, which also breaks at characters that JSON allows within a string.
         lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
         if not _is_json_lines(list(lines.values())):
-            raise
+            if text.lstrip().startswith(("{", "[")):
+                raise
+            raise InvalidInputError("This is not JSON. Dialogues are read from JSON or JSON Lines.") from None
         return {f"line {number}": _line(line) for number, line in lines.items()}
     if isinstance(tree, list):
         return {f"entry {number}": entry for number, entry in enumerate(tree, 1)}

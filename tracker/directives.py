@@ -11,7 +11,7 @@ from ontology_store.names import quoted, suggestion, unknown_name
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
 from ontology_store.validation import WRITTEN_AS, check_values_fit
-from tracker.context import Context, Held
+from tracker.context import Context, Held, distinct
 from tracker.dialogue import ExtraValues, Message
 from tracker.scope import with_values
 from tracker.slot_values import take_value
@@ -63,7 +63,7 @@ def _held(ontology: Snapshot, slot: Slot, text: str, now: datetime) -> Held:
 
 def _written(ontology: Snapshot, slot: Slot, given: str | list[str], now: datetime) -> tuple[Held, ...]:
     texts = [given] if isinstance(given, str) else given
-    held = tuple(dict.fromkeys(_held(ontology, slot, text, now) for text in texts))
+    held = distinct(_held(ontology, slot, text, now) for text in texts)
     if len(held) > 1 and (not slot.multiple or Held(DONTCARE) in held):
         raise InvalidInputError(f"{slot.id} cannot hold all of {quoted(given)}. Set it to one value.")
     return held

@@ -8,7 +8,7 @@ from ontology_store.errors import InvalidInputError
 from ontology_store.lookup import Snapshot
 from tracker.context import Context, Evidence
 from tracker.dialogue import MAX_TEXT, Message
-from tracker.directives import requested_slots, with_offers, with_scope, with_writes
+from tracker.directives import check_known, requested_slots, with_offers, with_scope, with_writes
 from tracker.models.base import USER, Span, Turn
 from tracker.reconciling import Reconciled, reconcile
 from tracker.scope import scoped
@@ -62,5 +62,8 @@ def prepare(
         if message.speaker == "system":
             context = with_offers(with_writes(context, ontology, message, now), ontology, message, now)
             requested += requested_slots(ontology, message)
+    if context.domains and ontology.domains.keys().isdisjoint(context.domains):
+        # All that the dialogue was limited to has been removed, and nothing could be tracked.
+        check_known("domain", context.domains, ontology.domains)
     turn = Turn(scoped(ontology, context), context, system, user, now, tuple(requested))
     return Exchange(turn, messages, replace(reconciled, context=context))

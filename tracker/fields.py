@@ -9,8 +9,7 @@ from typing import TypeVar
 from rapidfuzz.distance import OSA
 
 from ontology_store.errors import InvalidInputError
-from ontology_store.files.nodes import as_text
-from ontology_store.files.nodes import unexpected as unexpected
+from ontology_store.files.nodes import as_text, unexpected
 from ontology_store.names import quoted, suggestion
 from ontology_store.validation import at
 from tracker.dialogue import MAX_TEXT

@@ -9,6 +9,7 @@ from typing import cast, get_args
 
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.document import parse_values
+from ontology_store.files.nodes import unexpected
 from ontology_store.names import quoted
 from ontology_store.validation import at
 from tracker.dialogue import Act, Dialogue, ExtraValues, Mention, Message, Role, State, UserAct
@@ -24,7 +25,6 @@ from tracker.fields import (
     read_time,
     refuse_near_misses,
     required,
-    unexpected,
 )
 
 _TURN = '{"speaker": "user", "text": "..."}'

@@ -1,11 +1,14 @@
 """Bring a context into line with an ontology that was edited since its last turn."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ontology_store.lookup import Snapshot
-from tracker.context import Context, Held
+from ontology_store.schema import DONTCARE, Slot
+from tracker.context import Context, Held, distinct
 from tracker.results import Change, Rejected
+from tracker.scope import with_values
 from tracker.slot_values import take_value
 
 
@@ -16,31 +19,55 @@ class Reconciled:
     rejected: tuple[Rejected, ...] = ()
 
 
+def _still_held(
+    lists: Sequence[Snapshot], slot: Slot, held: tuple[Held, ...], now: datetime
+) -> tuple[tuple[Held, ...], list[Rejected]]:
+    kept: list[Held] = []
+    rejected = []
+    for item in held:
+        meanings = [take_value(slot, ontology.values(slot.id), item.value, now) for ontology in lists]
+        value = next((meaning.value for meaning in meanings if meaning.value), None)
+        if value and (slot.multiple or not kept):
+            kept.append(replace(item, value=value))
+        else:
+            reason = "several" if value else meanings[0].reason or "unlisted"
+            rejected.append(Rejected(slot.id, item.said or item.value, reason))
+    return distinct(kept), rejected
+
+
+def _changes(name: str, slot: Slot | None, before: Sequence[Held], after: Sequence[Held]) -> Iterator[Change]:
+    old, new = [held.value for held in before], [held.value for held in after]
+    if old == new:
+        return
+    is_list = len(old) > 1 or (slot is not None and slot.multiple and old != [DONTCARE])
+    if not new or slot is None or not slot.multiple:
+        yield Change(
+            name, "set" if new else "clear", new[0] if new else None, old if is_list else old[0], 1.0
+        )
+        return
+    for value in [value for value in new if value not in old]:
+        yield Change(name, "add", value, old, 1.0)
+        old = [*old, value]
+    for value in [value for value in old if value not in new]:
+        yield Change(name, "remove", value, old, 1.0)
+        old = [other for other in old if other != value]
+
+
 def reconcile(context: Context, ontology: Snapshot, now: datetime) -> Reconciled:
     """A held value that its slot can no longer take is reported, so that the bot can ask again."""
     if context.revision == ontology.revision:
         return Reconciled(context)
     state: dict[str, tuple[Held, ...]] = {}
-    changes, rejected = [], []
-    for name, values in context.state.items():
+    changes: list[Change] = []
+    rejected: list[Rejected] = []
+    lists = (with_values(ontology, context), ontology)
+    for name, held in context.state.items():
         slot = ontology.slots.get(name)
-        kept: list[Held] = []
-        for held in values:
-            if slot is None or (kept and not slot.multiple):
-                changes.append(Change(name, "remove" if slot else "clear", held.value, held.value, 1.0))
-                continue
-            meaning = take_value(slot, ontology.values(name), held.value, now)
-            value = held.value if name in context.values else meaning.value
-            if value is None:
-                rejected.append(Rejected(name, held.said or held.value, meaning.reason or "unlisted"))
-            if value != held.value and slot.multiple:
-                changes.append(Change(name, "remove", held.value, [other.value for other in values], 1.0))
-            if value != held.value and (value or not slot.multiple):
-                op = "clear" if value is None else "add" if slot.multiple else "set"
-                changes.append(Change(name, op, value, held.value, 1.0))  # type: ignore[arg-type]
-            kept += [replace(held, value=value)] if value else []
+        kept, dropped = _still_held(lists, slot, held, now) if slot else ((), [])
+        changes += _changes(name, slot, held, kept)
+        rejected += dropped
         if kept:
-            state[name] = tuple(kept)
+            state[name] = kept
     intents = {intent.id for domain in ontology.domains.values() for intent in domain.intents}
     context = replace(
         context,

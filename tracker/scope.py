@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from ontology_store.lookup import Form, Snapshot, ValueList, Vectors
 from ontology_store.memory import MemoryValues, first_of_each_value
 from ontology_store.schema import Domain, Slot, Value
+from ontology_store.text import identity_key, loose_key
 from tracker.context import Context
 
 
@@ -57,13 +58,28 @@ class _JoinedValues:
         return first_of_each_value((forms[i] for i in (-similarity).argsort(kind="stable")), limit)
 
 
+def _respelt(values: Sequence[Value], stored: ValueList) -> list[Value]:
+    """A value that the store lists too is that value, in its listed spelling."""
+    found = stored.by_key([loose_key(value.value) for value in values]).values()
+    listed = {identity_key(form.value): form for forms in found for form in forms}
+    return [
+        Value(form.value, value.synonyms, value.id or form.id) if form else value
+        for value in values
+        for form in [listed.get(identity_key(value.value))]
+    ]
+
+
 def with_values(ontology: Snapshot, context: Context) -> Snapshot:
     if not context.values:
         return ontology
     lists: dict[str, ValueList] = {}
-    for slot, extra in context.values.items():
-        own = MemoryValues(extra.values, ontology.vectors)
-        lists[slot] = own if extra.only else _JoinedValues(own, ontology.values(slot), ontology)
+    for slot in ontology.slots.values():
+        if extra := context.values.get(slot.id) or context.values.get(slot.values_from or ""):
+            stored = ontology.values(slot.id)
+            own = MemoryValues(
+                extra.values if extra.only else _respelt(extra.values, stored), ontology.vectors
+            )
+            lists[slot.id] = own if extra.only else _JoinedValues(own, stored, ontology)
     return ScopedSnapshot(ontology, ontology.domains.values(), lists)
 
 

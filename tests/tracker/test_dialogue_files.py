@@ -67,7 +67,7 @@ def test_a_bad_entry_is_named_and_the_others_are_read(file, content, problem):
     [
         (" \n", "d.json holds no dialogue"),
         ("[]", "d.json holds no dialogue"),
-        ("user: hello\nsystem: hi", "d.json: Line 1, column 1"),
+        ("user: hello\nsystem: hi", "d.json: This is not JSON"),
         (f"[\n{ONE}\n{TWO}\n]", "d.json: Line 3, column 1"),
         (f'{{"turns": [\n{json.dumps(TURNS[1])}\n', "d.json: Line 3"),
         (f"{json.dumps(TURNS[1])}\n{{", "d.json: line 2: Column 2"),

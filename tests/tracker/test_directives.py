@@ -81,3 +81,21 @@ def test_only_replaces_the_list(say):
 def test_a_request_hint_settles_a_bare_answer(say):
     hints = [{"act": "request", "slot": "hotel-stars"}]
     assert say(system="How many?", user="3", acts=hints).state == {"hotel-stars": "3"}
+
+
+def test_an_own_value_that_the_store_lists_too_is_one_value(say):
+    assert say(user="somewhere korean", values={"restaurant-food": ["KOREAN"]}).state == {
+        "restaurant-food": "korean"
+    }
+
+
+def test_own_values_reach_the_slots_that_share_the_list(say, store):
+    store.add_slot("restaurant-fallback", type="categorical", values_from="restaurant-area")
+    turn = say(user="ok", values={"restaurant-area": ["Docklands"]}, set={"restaurant-fallback": "docklands"})
+    assert turn.state == {"restaurant-fallback": "Docklands"}
+
+
+def test_no_preference_can_be_read_back(say):
+    hints = [{"act": "confirm", "options": [{"hotel-stars": "dontcare"}]}]
+    turn = say(system="So a hotel of any star rating?", user="yes", acts=hints)
+    assert turn.state == {"hotel-stars": "dontcare"}

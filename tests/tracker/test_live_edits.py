@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from ontology_store import OntologyStore
+from ontology_store.errors import UnknownNameError
+from ontology_store.schema import Value
 from tracker import Tracker
 
 
@@ -97,8 +99,6 @@ def test_a_new_value_is_found_by_its_meaning_alone(say, store):
 
 
 def test_a_values_id_comes_back(say, store):
-    from ontology_store.schema import Value
-
     store.add_value("restaurant-food", Value("georgian", id="c17"))
     assert say(user="a georgian restaurant").to_dict()["changes"][0]["id"] == "c17"
 
@@ -111,3 +111,36 @@ def test_values_that_differ_only_in_punctuation_are_told_apart(tmp_path):
             Tracker(store).update(system="Your blood group?", user=text).state for text in ("A-", "it's b+.")
         ]
     assert states == [{"donor-group": "A-"}, {"donor-group": "B+"}]
+
+
+def test_held_values_that_become_one_are_held_once(say, store):
+    context = say(user="ok", set={"restaurant-diets": ["kosher", "halal", "vegan"]}).context
+    store.remove_value("restaurant-diets", "kosher")
+    store.add_synonym("restaurant-diets", "halal", "kosher")
+    turn = say(context, user="thanks")
+    assert turn.state == {"restaurant-diets": ["halal", "vegan"]}
+    assert [(change.op, change.value) for change in turn.changes] == [("remove", "kosher")]
+    store.remove_slot("restaurant-diets")
+    (change,) = say(turn.context, user="thanks").changes
+    assert (change.op, change.value, change.previous) == ("clear", None, ["halal", "vegan"])
+
+
+def test_a_dialogue_whose_only_domain_is_removed_says_so(say, store):
+    context = say(user="hello", domains=["taxi"]).context
+    store.remove_domain("taxi")
+    with pytest.raises(UnknownNameError, match="taxi"):
+        say(context, user="hello")
+
+
+def test_a_domain_with_intents_and_no_slots(say, store, tracker):
+    store.add_domain("billing", "Questions about bills and payments")
+    store.add_intent("billing-refund", "Get money back")
+    store.add_intent("billing-invoice", "Get a copy of an invoice")
+    alone = {"domains": ["billing"], "turns": [{"speaker": "user", "text": "I want a refund"}]}
+    first, second = tracker.track([alone, [{"speaker": "user", "text": "somewhere korean"}]])
+    assert (
+        first.turns[0].intent.name
+        == say(user="I want a refund", domains=["billing"]).intent.name
+        == "billing-refund"
+    )
+    assert second.turns[0].state == {"restaurant-food": "korean"}

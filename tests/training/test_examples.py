@@ -23,7 +23,7 @@ def test_spans_are_worked_out_from_states(stage):
         {"speaker": "system", "text": "Or pears? And your name?"},
         {"speaker": "user", "text": "It's Ana Lima.", "state": {**first, "shop-name": "ana lima"}},
     ]
-    found = list(examples(stage, ontology, parse_dialogue(turns, labels=True), False))
+    found = list(examples(stage, ontology, parse_dialogue(turns, labels=True)))
     assert [[(x.slot, words_of(example, x.span), x.role) for x in example.labels] for example in found] == [
         [("shop-fruit", "pippins", "stored"), ("shop-count", "three", "stored")],
         [("shop-fruit", "pears", "offered"), ("shop-name", "Ana Lima", "stored")],
@@ -61,3 +61,16 @@ def test_the_stream_of_batches_can_be_joined_at_any_step(source):
         return [[example.turn.user for example in next(stream)] for _ in range(count)]
 
     assert texts(0, 30)[22:] == texts(22, 8)
+
+
+def test_what_the_bot_writes_is_not_taught_as_the_users_change(stage):
+    ontology = MemorySnapshot(Ontology((Domain("shop", slots=SLOTS),)), VectorCache(stage.encoder))
+    turns = [
+        {"speaker": "user", "text": "a quince", "state": {"shop-fruit": "quince"}},
+        {"speaker": "system", "text": "Done.", "reset": ["shop"], "set": {"shop-count": 2}},
+        {"speaker": "user", "text": "thanks", "state": {"shop-count": "2"}},
+    ]
+    dialogue = parse_dialogue({"turns": turns, "values": {"shop-fruit": ["Quince"]}}, labels=True)
+    first, second = examples(stage, ontology, dialogue)
+    assert first.after["shop-fruit"][0].value == "Quince"
+    assert second.changed == []

@@ -1,13 +1,15 @@
 """Labelled dialogues as single turns, each with the context that a perfect tracker would have had."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ontology_store.lookup import Snapshot
 from ontology_store.text import identity_key
-from tracker.context import Context, Held, HeldState, changed_slots
+from tracker.context import Context, Held, HeldState, changed_slots, distinct
 from tracker.dialogue import Dialogue, Message, Role, State
+from tracker.directives import check_known, with_scope
+from tracker.exchange import exchanges, local_time, prepare
 from tracker.models.base import SYSTEM, USER, Span, Turn
 from tracker.models.hybrid.features import make_row
 from tracker.models.hybrid.scene import Scene, Stage
@@ -52,8 +54,13 @@ def _held(turn: Turn, slot: str, label: str) -> Held:
 
 
 def _held_state(turn: Turn, state: State) -> HeldState:
+    """A label that is carried over keeps its meaning, though the clock may have moved on."""
+    carried = {(slot, held.said): held for slot, values in turn.context.state.items() for held in values}
     labels = {slot: [value] if isinstance(value, str) else value for slot, value in state.items() if value}
-    return {slot: tuple(_held(turn, slot, label) for label in found) for slot, found in labels.items()}
+    return {
+        slot: tuple(carried.get((slot, label)) or _held(turn, slot, label) for label in found)
+        for slot, found in labels.items()
+    }
 
 
 def _given_labels(turn: Turn, system: Sequence[Message], user: Message) -> Iterator[Label]:
@@ -81,7 +88,7 @@ def _inferred_labels(stage: Stage, turn: Turn, after: HeldState, domains: Sequen
         found += [
             (gram.span, scene.tokens.words(gram.span)) for gram in scene.tokens.grams if not row.grammar
         ]
-        for held in set(after.get(slot.id, ())) - set(row.held):
+        for held in (held for held in after.get(slot.id, ()) if held not in row.held):
             spans = {
                 s for s, value in found if s.side == USER and identity_key(value) == identity_key(held.value)
             }
@@ -93,20 +100,20 @@ def _requests(messages: Sequence[Message]) -> tuple[str, ...]:
     return tuple(act.slot for m in messages for act in m.acts or () if act.act == "request" and act.slot)
 
 
-def _touched(
-    ontology: Snapshot, slots: Sequence[str], user: Message, fallback: Sequence[str]
-) -> tuple[str, ...]:
-    names = [ontology.slots[slot].domain for slot in slots]
-    names += [user.intent.partition("-")[0]] if user.intent else []
-    return tuple(dict.fromkeys(names or fallback))
+def _touched(turn: Turn, after: HeldState, labels: Sequence[Label], messages: Sequence[Message]) -> list[str]:
+    """The domains that the user's words are about, or failing that the system's."""
+    *system, user = messages
+    slots = [*changed_slots(turn.context.state, after), *(x.slot for x in labels if x.span.side == USER)]
+    slots += _requests([user]) or _requests(system) or [label.slot for label in labels]
+    return list(dict.fromkeys(name.partition("-")[0] for name in (*slots, user.intent) if name))
 
 
 def _by_slot(labels: Sequence[Label], role: Role) -> HeldState:
-    found: dict[str, dict[str, Held]] = {}
+    found: dict[str, list[Held]] = {}
     for label in labels:
         if label.role == role and label.value.value not in ("true", "false"):
-            found.setdefault(label.slot, {}).setdefault(label.value.value, label.value)
-    return {slot: tuple(values.values()) for slot, values in found.items()}
+            found.setdefault(label.slot, []).append(label.value)
+    return {slot: distinct(values) for slot, values in found.items()}
 
 
 def offered(example: Example) -> HeldState:
@@ -125,34 +132,37 @@ def _next_context(example: Example) -> Context:
     )
 
 
-def examples(stage: Stage, ontology: Snapshot, dialogue: Dialogue, acts_labelled: bool) -> Iterator[Example]:
-    context, now = Context(), dialogue.now or _SOME_DAY
-    has_intents = any(message.intent for message in dialogue.turns)
-    system: list[Message] = []
-    for message in dialogue.turns:
-        if message.speaker == "system":
-            system.append(message)
-            continue
-        turn = Turn(ontology, context, "\n".join(m.text for m in system), message.text, message.now or now)
-        after = context.state if message.state is None else _held_state(turn, message.state)
-        labels, marked = tuple(_given_labels(turn, system, message)), message.mentions is not None
-        slots = [
-            *changed_slots(context.state, after),
-            *(label.slot for label in labels if label.span.side == USER),
-        ]
-        slots += _requests([message]) or _requests(system) or [label.slot for label in labels]
-        domains = _touched(ontology, slots, message, [d for d in (context.domain or dialogue.topic,) if d])
-        example = Example(
-            turn,
-            after,
-            labels if marked else tuple(_inferred_labels(stage, turn, after, domains)),
-            marked,
-            domains,
-            asked=_requests(system) if marked or any(m.acts is not None for m in system) else None,
-            requested=_requests([message]) if marked or message.acts is not None else None,
-            acts=frozenset(act.act for act in message.acts or ()) if acts_labelled else None,
-            intents=((message.intent,) if message.intent else ()) if has_intents else None,
-        )
-        if message.state is not None and domains:
+def _example(stage: Stage, turn: Turn, messages: Sequence[Message], dialogue: Dialogue) -> Example:
+    *system, user = messages
+    ontology, marked = turn.ontology, user.mentions is not None
+    named = [mention.slot for message in messages for mention in message.mentions or ()]
+    check_known("slot", [*named, *_requests([user])], ontology.slots)
+    after = turn.context.state if user.state is None else _held_state(turn, user.state)
+    labels = tuple(_given_labels(turn, system, user))
+    domains = _touched(turn, after, labels, messages) or [turn.context.domain or dialogue.topic or ""]
+    read = tuple(name for name in domains if name in ontology.domains and ontology.domains[name].slots)
+    has_acts = any(a.act != "request" for m in dialogue.turns if m.speaker == "user" for a in m.acts or ())
+    return Example(
+        turn,
+        after,
+        labels if marked else tuple(_inferred_labels(stage, turn, after, read)),
+        marked,
+        read,
+        asked=_requests(system) if marked or any(m.acts is not None for m in system) else None,
+        requested=_requests([user]) if marked or user.acts is not None else None,
+        acts=frozenset(act.act for act in user.acts or ()) if has_acts else None,
+        intents=tuple(filter(None, [user.intent])) if any(m.intent for m in dialogue.turns) else None,
+    )
+
+
+def examples(stage: Stage, ontology: Snapshot, dialogue: Dialogue) -> Iterator[Example]:
+    """`domains` and request hints are left out: training chooses rivals, and when to give a hint, itself."""
+    context, now = with_scope(Context(), ontology, None, dialogue.values), dialogue.now
+    for messages in exchanges(dialogue.turns):
+        now = local_time(messages, now)
+        unscoped = [replace(message, domains=None) if message.domains else message for message in messages]
+        turn = replace(prepare(ontology, context, unscoped, now or _SOME_DAY).turn, requested=())
+        example = _example(stage, turn, messages, dialogue)
+        if messages[-1].state is not None and example.domains:
             yield example
-        context, system = _next_context(example), []
+        context = _next_context(example)

@@ -46,7 +46,7 @@ def choose_device(name: str) -> torch.device:
 def _has_bfloat16(device: torch.device) -> bool:
     """Where the hardware has it, the encoder trains about three times as fast. Elsewhere it is far slower."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 

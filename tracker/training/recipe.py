@@ -18,7 +18,7 @@ class Settings(BaseModel):
     batch: PositiveInt = 24
     encoder_rate: PositiveFloat = 1e-4
     rate: PositiveFloat = 1.5e-3
-    weight_decay: float = Field(0.05, ge=0)
+    weight_decay: float = Field(default=0.05, ge=0)
     seed: int = 0
     temperature: PositiveFloat = 1.0
     """Calibrates the confidence, and has no part in training."""
@@ -31,7 +31,7 @@ class Ingredient(BaseModel):
     folder: Path
     """Looked for in the folder of corpora, unless it starts with `..`: then it is beside the recipe."""
     share: PositiveFloat
-    unlist: float = Field(0.2, ge=0, le=1)
+    unlist: float = Field(default=0.2, ge=0, le=1)
     """How often an entity slot loses the values that the turn names."""
     dialogues: PositiveInt | None = None
 

@@ -10,6 +10,7 @@ from tracker.models.base import SYSTEM, USER, Span
 from tracker.training.examples import Example, Label
 
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_LONGEST = 800
 _SENTENCE_PUNCTUATION = re.compile(r"[.,!?;:]+(?=\s|$)|(?<=\w)['’](?=\w)")
 _LONG_WORD = re.compile(r"\b[a-zA-Z]{5,}\b")
 
@@ -32,6 +33,17 @@ def _edited(example: Example, span: Span, words: str) -> Example:
 
     turn = replace(example.turn, user=text) if span.side == USER else replace(example.turn, system=text)
     return replace(example, turn=turn, labels=tuple(map(moved, example.labels)))
+
+
+def shortened(example: Example) -> Example:
+    """A long exchange loses the start of what the system said, so that it fits one window."""
+    excess = min(len(example.turn.system) + len(example.turn.user) - _LONGEST, len(example.turn.system))
+    if excess <= 0:
+        return example
+    cut = Span(SYSTEM, 0, excess)
+    return _edited(
+        replace(example, labels=tuple(x for x in example.labels if not x.span.overlaps(cut))), cut, ""
+    )
 
 
 def _substituted(example: Example, old: str, new: str, words: str) -> Example:

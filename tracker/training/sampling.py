@@ -7,19 +7,20 @@ from random import Random
 import numpy as np
 
 from ontology_store.encoder import Encoder
+from ontology_store.errors import InvalidInputError
 from ontology_store.lookup import Vectors
 from ontology_store.memory import MemorySnapshot
 from ontology_store.schema import DONTCARE, Ontology
 from ontology_store.text import content_words, spoken_name
-from tracker.dialogue import Corpus, Dialogue
+from tracker.dialogue import Corpus
 from tracker.models.base import USER
+from tracker.models.hybrid.runtime import WINDOW
 from tracker.models.hybrid.scene import Stage
 from tracker.training.examples import Example, examples
 from tracker.training.rescoping import Rivals, rescope
-from tracker.training.rewording import after_question, reword, with_slip
+from tracker.training.rewording import after_question, reword, shortened, with_slip
 
 _BATCHES_A_POOL = 24
-_MAX_CHARACTERS = 900
 
 
 class VectorCache:
@@ -43,8 +44,10 @@ def _texts(ontology: Ontology) -> Iterator[str]:
             yield from (form for value in slot.values for form in value.forms)
 
 
-def _has_acts(dialogue: Dialogue) -> bool:
-    return any(act.act != "request" for m in dialogue.turns if m.speaker == "user" for act in m.acts or ())
+def _fits(stage: Stage, example: Example) -> bool:
+    turn = example.turn
+    is_short = len(turn.system) + len(turn.user) < WINDOW
+    return is_short or len(stage.encoder.tokenizer.encode(turn.system, turn.user)) <= WINDOW
 
 
 def _weight(example: Example) -> float:
@@ -64,12 +67,12 @@ class Source:
         vectors(list(_texts(corpus.ontology)))
         ontology = MemorySnapshot(corpus.ontology, vectors)
         self.share = share
-        self.examples = [
-            example
-            for dialogue in corpus.dialogues
-            for example in examples(stage, ontology, dialogue, _has_acts(dialogue))
-            if len(example.turn.system) + len(example.turn.user) <= _MAX_CHARACTERS
-        ]
+        found = (example for dialogue in corpus.dialogues for example in examples(stage, ontology, dialogue))
+        self.examples = [example for example in map(shortened, found) if _fits(stage, example)]
+        if not self.examples:
+            raise InvalidInputError(
+                "No turn can be trained on. One needs a `state` that sets a slot, and under about 150 words."
+            )
         self._unlist = unlist
         self._rivals = Rivals(corpus.ontology)
         self._questions: dict[str, list[Example]] = {}

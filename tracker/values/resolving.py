@@ -1,5 +1,6 @@
 """From a span of a message to the value that a slot would hold."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
@@ -34,6 +35,9 @@ from tracker.values.words import Found, T
 
 # A span with more values than this is not one answer, and reading on would only cost time.
 _MOST_VALUES = 8
+_WRITTEN_CODE = re.compile(r"[A-Z0-9]+(?:-[A-Z0-9]+| [A-Z0-9]{2,})*")
+# The only written times that could be taken for a bare hour.
+_WRITTEN_MORNING = re.compile(r"1[0-2]:[0-5][0-9]")
 _WRITERS = {"digits": write_digits, "code": write_code, "email": write_email}
 
 
@@ -118,5 +122,9 @@ def resolve_typed(
 
 
 def written_value(slot: Slot, value: str, now: datetime) -> Resolution:
-    """The same for a whole string that a bot or a label gives."""
+    """The same for a whole string that a bot or a label gives. One in the written form means just that."""
+    if slot.format == "code" and _WRITTEN_CODE.fullmatch(value):
+        return Resolution(value)
+    if slot.type == "time" and _WRITTEN_MORNING.fullmatch(value):
+        value += " pm" if value.startswith("12") else " am"
     return resolve_typed(slot, value, 0, len(value), now)

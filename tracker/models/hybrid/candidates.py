@@ -7,17 +7,17 @@ from enum import IntEnum, auto
 from ontology_store.lookup import Vectors
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key, loose_key, spoken_name
+from ontology_store.validation import within_bounds
 from tracker.context import Remembered
 from tracker.models.base import SYSTEM, USER, Span
 from tracker.models.hybrid.features import Row
 from tracker.models.hybrid.tagging import Tagged, hit_meaning, meaning_as_said, unwrapped
+from tracker.models.hybrid.tokens import MAX_SPANS
 from tracker.slot_values import take_value
 from tracker.values.resolution import Resolution
 
 NEAREST = 8
 _MAX_CARRIED = 6
-# For one slot in one message; far above what people say, and it bounds the cost of what they paste.
-_MAX_SPANS = 64
 # Counts that people imply without a numeral: "just me", "my wife and I".
 _IMPLIED_COUNTS = ("0", "1", "2", "3", "4")
 
@@ -75,7 +75,7 @@ def _from_text(row: Row, tagged: Sequence[Tagged]) -> Iterator[Candidate]:
     offered = [item.span for item in tagged if item.span.side == SYSTEM and item.role == "offered"]
     found.sort(key=lambda item: item[0])
     sides = ([item for item in found if item[0].side == side] for side in (SYSTEM, USER))
-    for span, meaning, fit in (item for side in sides for item in side[-_MAX_SPANS:]):
+    for span, meaning, fit in (item for side in sides for item in side[-MAX_SPANS:]):
         if span.side == USER:
             source, place = Source.USER_HIT if fit else Source.USER_WORDS, None
         else:
@@ -143,8 +143,8 @@ def _without_words(row: Row, query: Vectors, nearest: int) -> Iterator[Candidate
         yield Candidate(Source.FALSE, Resolution("false"))
     elif slot.type == "number":
         for position, count in enumerate(_IMPLIED_COUNTS):
-            if meaning := _taken_by(row, count):
-                yield Candidate(Source.COUNT, meaning, place=(position, len(_IMPLIED_COUNTS)))
+            if within_bounds(slot, int(count)):
+                yield Candidate(Source.COUNT, Resolution(count), place=(position, len(_IMPLIED_COUNTS)))
     elif nearest:
         for form in row.values.nearest(query, nearest):
             yield Candidate(Source.LISTED, Resolution(form.value), about=form.text, fit=1)

@@ -97,8 +97,7 @@ def _best_rival(own: Array) -> Array:
     if len(own) == 1:
         return np.zeros_like(own)
     second, first = np.partition(own, -2, axis=0)[-2:]
-    rival: Array = np.where(own == first, second, first)
-    return rival
+    return np.asarray(np.where(own == first, second, first))
 
 
 def _token_features(rows: Sequence[Row]) -> Array:
@@ -169,6 +168,8 @@ def read_inputs(
     """`domains` holds the router's logits for each turn."""
     probes, contrasts, slot_features, relevance = [], [], [], []
     for rows, logits in zip(turns, domains, strict=True):
+        if not rows:
+            continue
         probes.append(np.stack([_probes(row) for row in rows]))
         # What sets a slot apart from the others of its type: "origin" less "destination" is a role.
         kinds = np.array([f"{row.slot.domain} {row.slot.type}" for row in rows])
@@ -183,7 +184,7 @@ def read_inputs(
         "probes": np.concatenate(probes),
         "contrast": np.concatenate(contrasts),
         "slot_features": np.concatenate([slot_features, np.concatenate(relevance)], axis=1, dtype=np.float32),
-        "token_features": padded([item for rows in turns for item in _token_features(rows)], length),
+        "token_features": padded([item for rows in turns if rows for item in _token_features(rows)], length),
         "row_turn": turn,
         "row_members": members,
     }

@@ -1,5 +1,6 @@
 """Where a turn spells out a listed value, exactly or nearly. A hit only proposes; the scorer judges."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from ontology_store.lookup import Form, ValueList
 from ontology_store.text import identity_key
 from tracker.models.base import USER, Span
 from tracker.models.hybrid.tokens import Gram, Tokens
+from tracker.slot_values import signs_agree
 
 # How well words fit a form when they differ by a plural or a leading article.
 _INFLECTED = 0.97
@@ -16,6 +18,7 @@ _COMMON_WORD = 4000
 _SHORTEST_SLIP = 4
 _LONGEST_SLIP_WORDS = 4
 _MAX_PUNCTUATION = 3
+_AFTER_SIGNS = re.compile(r"-\w|[^+#-]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +65,14 @@ class HitFinder:
         for key, (form, similarity) in values.near_spelling(list(self._slips)).items():
             if similarity < 1:
                 hits += [Hit(gram.span, (form,), similarity) for gram in self._slips[key]]
-        return hits
+        return [hit for hit in hits if hit.forms]
 
     def _as_typed(self, span: Span, forms: Sequence[Form], similarity: float) -> Hit:
         """Let punctuation and accents, which the key drops, choose among its forms ("A+", "A-")."""
         text = self._tokens.turn.text(span.side)
+        signed = text[span.start : span.end] + _AFTER_SIGNS.split(text[span.end : span.end + 3])[0]
+        negative = "-" + signed if text[: span.start].endswith("-") else signed
+        forms = [form for form in forms if signs_agree(signed, form.text) or signs_agree(negative, form.text)]
         for after in range(min(_MAX_PUNCTUATION, len(text) - span.end), -1, -1):
             for before in range(min(1, span.start), -1, -1):
                 words = text[span.start - before : span.end + after]

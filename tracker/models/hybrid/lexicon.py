@@ -21,7 +21,7 @@ class Lexicon:
         self.tokenizer = encoder.tokenizer
         self._embeddings = encoder.word_embeddings
         self._centre = self._embeddings[_FIRST_WORD:].mean(axis=0)
-        self.pieces = lru_cache(maxsize=1 << 16)(self._pieces)
+        self.pieces = lru_cache(maxsize=1 << 16)(self.pieces_once)
 
     def unit(self, ids: Sequence[int] | np.ndarray) -> Vectors:
         centred = self._embeddings[np.asarray(ids, np.int64)] - self._centre
@@ -43,7 +43,8 @@ class Lexicon:
     def pieces_of_all(self, texts: Iterable[str]) -> Pieces:
         return tuple({piece for text in texts for piece in self.pieces(text)})
 
-    def _pieces(self, text: str) -> Pieces:
+    def pieces_once(self, text: str) -> Pieces:
+        """`pieces` without its cache, which is no place for a whole message."""
         encoding = self.tokenizer.encode(" ".join(content_words(text)), add_special_tokens=False)
         # With short endings kept, any two plurals would look alike.
         return tuple(

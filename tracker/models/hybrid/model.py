@@ -35,7 +35,7 @@ class HybridModel:
 
     def step(self, turns: Sequence[Turn]) -> list[Beliefs]:
         found = [Beliefs({}, {})] * len(turns)
-        scenes = {n: Scene(self._stage, turn) for n, turn in enumerate(turns) if turn.ontology.slots}
+        scenes = {n: Scene(self._stage, turn) for n, turn in enumerate(turns) if turn.ontology.domains}
         waiting = sorted(scenes, key=lambda n: -len(scenes[n].tokens))
         while waiting:
             size = max(1, _BATCH_TOKENS // len(scenes[waiting[0]].tokens))
@@ -53,8 +53,9 @@ class HybridModel:
             [make_row(scene, slot) for slot in likely_slots(scene, routing.domains, states)]
             for scene, routing, states in zip(scenes, routed, known["states"], strict=True)
         ]
-        known = self._network.run("read", known | read_inputs(rows, [r.domains for r in routed], length))
-        readings = iter(self._score(rows, known, length))
+        if any(rows):
+            known = self._network.run("read", known | read_inputs(rows, [r.domains for r in routed], length))
+        readings = iter(self._score(rows, known, length) if any(rows) else ())
         return [
             beliefs(scene, routing, list(islice(readings, len(turn))))
             for scene, routing, turn in zip(scenes, routed, rows, strict=True)

@@ -1,4 +1,4 @@
-"""What the network is told of a slot or a value list, apart from any turn. Computed once and kept."""
+"""What the network is told of a domain, intent, slot or value list, apart from any turn."""
 
 from dataclasses import dataclass
 from threading import Lock
@@ -7,16 +7,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ontology_store.lookup import Snapshot, ValueList, Vectors
-from ontology_store.schema import Slot
+from ontology_store.schema import Domain, Intent, Slot
 from ontology_store.text import content_words, spoken_name
 from tracker.models.hybrid.lexicon import Lexicon, Pieces
+
+Topic = Domain | Intent
 
 # A slot's probes are vectors that each token is compared with, in these groups:
 # its whole text, its name, the words of both, and the first of its values.
 PROBE_GROUPS = (1, 1, 10, 12)
 
 _SAMPLED_VALUES = 24
-_MAX_SLOTS = 20_000
+_MAX_KEPT = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,23 +35,40 @@ def _filled(vectors: Vectors, size: int) -> Vectors:
 class Profiles:
     def __init__(self, lexicon: Lexicon, dimension: int) -> None:
         self._lexicon = lexicon
-        self._slots: dict[tuple[str, str], Profile] = {}
+        self._by_texts: dict[tuple[str, ...], Profile] = {}
         self._lists: WeakKeyDictionary[ValueList, Profile] = WeakKeyDictionary()
         self._lock = Lock()
         self._no_values = Profile(np.zeros((PROBE_GROUPS[3], dimension), np.float32), ((),))
 
+    def of_topic(self, ontology: Snapshot, topic: Topic) -> Profile:
+        """Its own text, and what goes with it: a domain's slots, or an intent's domain."""
+        is_domain = isinstance(topic, Domain)
+        parts = topic.slots if isinstance(topic, Domain) else [ontology.domains[topic.domain]]
+        texts = [part.text for part in parts]
+        key = ("domain" if is_domain else "intent", topic.text, *texts)
+        if profile := self._by_texts.get(key):
+            return profile
+        vectors = ontology.vectors([topic.text, *texts])
+        total = vectors[1:].sum(axis=0) if texts else vectors[0]
+        pieces = self._lexicon.pieces(topic.text), self._lexicon.pieces_of_all(texts if is_domain else ())
+        return self._keep(key, Profile(np.stack([vectors[0], total / np.linalg.norm(total)]), pieces))
+
     def of_slot(self, ontology: Snapshot, slot: Slot) -> Profile:
         """Probes of the first three groups; pieces of the name, and of the whole text."""
-        profile = self._slots.get((slot.name, slot.description))
-        if profile is None:
-            name = spoken_name(slot.name)
-            words = content_words(slot.text)[: PROBE_GROUPS[2]] or [name]
-            vectors = ontology.vectors([slot.text, name, *words])
-            probes = np.concatenate([vectors[:2], _filled(vectors[2:], PROBE_GROUPS[2])])
-            profile = Profile(probes, (self._lexicon.pieces(name), self._lexicon.pieces(slot.text)))
-            if len(self._slots) >= _MAX_SLOTS:
-                self._slots.clear()
-            self._slots[slot.name, slot.description] = profile
+        key = ("slot", slot.name, slot.description)
+        if profile := self._by_texts.get(key):
+            return profile
+        name = spoken_name(slot.name)
+        vectors = ontology.vectors(
+            [slot.text, name, *(content_words(slot.text)[: PROBE_GROUPS[2]] or [name])]
+        )
+        probes = np.concatenate([vectors[:2], _filled(vectors[2:], PROBE_GROUPS[2])])
+        return self._keep(key, Profile(probes, (self._lexicon.pieces(name), self._lexicon.pieces(slot.text))))
+
+    def _keep(self, key: tuple[str, ...], profile: Profile) -> Profile:
+        if len(self._by_texts) >= _MAX_KEPT:
+            self._by_texts.clear()
+        self._by_texts[key] = profile
         return profile
 
     def of_values(self, ontology: Snapshot, values: ValueList) -> Profile:

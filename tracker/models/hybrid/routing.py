@@ -9,9 +9,8 @@ from ontology_store.lookup import Vectors
 from ontology_store.runtime import Array
 from ontology_store.schema import Domain, Intent, Slot
 from tracker.models.base import USER
+from tracker.models.hybrid.profiles import Profile, Topic
 from tracker.models.hybrid.scene import Inputs, Scene, grouping
-
-Topic = Domain | Intent
 
 TOPIC_FEATURES = 20
 
@@ -66,45 +65,32 @@ def _memory_features(scene: Scene, topic: Topic, domain: str) -> list[float]:
     ]
 
 
-def _word_features(scene: Scene, listed: Sequence[Topic]) -> Array:
+def _word_features(scene: Scene, profiles: Sequence[Profile]) -> Array:
     """How much each side's words resemble a topic's own text, and the texts of what it contains."""
-    lexicon, groups = scene.lexicon, []
-    for topic in listed:
-        parts = topic.slots if isinstance(topic, Domain) else ()
-        groups += [lexicon.pieces(topic.text), lexicon.pieces_of_all(part.text for part in parts)]
-    likeness = lexicon.likeness(scene.embedded, groups)
+    groups = [pieces for profile in profiles for pieces in profile.pieces]
     columns = []
-    for side in np.split(likeness, [scene.tokens.user_start], axis=1):
+    for side in np.split(scene.lexicon.likeness(scene.embedded, groups), [scene.tokens.user_start], axis=1):
         columns += [side.max(axis=1), (side - 0.4).clip(min=0).sum(axis=1).clip(max=3) / 2]
-    return np.stack(columns, axis=1).reshape(len(listed), -1)
-
-
-def _vectors(scene: Scene, listed: Sequence[Topic]) -> Vectors:
-    """A topic's own vector, and that of its contents: a domain's slots, or an intent's domain."""
-    ontology = scene.ontology
-    own = ontology.vectors([topic.text for topic in listed])
-    contents = own.copy()
-    for row, topic in zip(contents, listed, strict=True):
-        parts = topic.slots if isinstance(topic, Domain) else [ontology.domains[topic.domain]]
-        if parts:
-            total = ontology.vectors([part.text for part in parts]).sum(axis=0)
-            row[:] = total / np.linalg.norm(total)
-    return np.stack([own, contents], axis=1)
+    return np.stack(columns, axis=1).reshape(len(profiles), -1)
 
 
 def route_inputs(scenes: Sequence[Scene]) -> Inputs:
-    vectors, features, sizes = [], [], []
+    vectors: list[Vectors] = []
+    features, sizes = [], []
     for scene in scenes:
         listed, hits = topics(scene), _hit_features(scene)
+        profiles = [scene.profiles.of_topic(scene.ontology, topic) for topic in listed]
         homes = [topic.domain if isinstance(topic, Intent) else topic.name for topic in listed]
         plain = [hits[d] + _memory_features(scene, t, d) for t, d in zip(listed, homes, strict=True)]
-        features.append(np.concatenate([np.array(plain, np.float32), _word_features(scene, listed)], axis=1))
-        vectors.append(_vectors(scene, listed))
+        features.append(
+            np.concatenate([np.array(plain, np.float32), _word_features(scene, profiles)], axis=1)
+        )
+        vectors += [profile.probes for profile in profiles]
         sizes += [len(scene.ontology.domains), len(listed) - len(scene.ontology.domains)]
     # A turn's domains are rivals of each other, and so are its intents.
     group, members = grouping(sizes)
     return {
-        "topic_vectors": np.concatenate(vectors),
+        "topic_vectors": np.stack(vectors),
         "topic_features": np.concatenate(features),
         "topic_turn": group // 2,
         "turn_topics": grouping([len(item) for item in features])[1],

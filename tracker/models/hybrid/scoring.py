@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from ontology_store.runtime import Array
+from ontology_store.schema import DONTCARE
 from tracker.models.base import SYSTEM
 from tracker.models.hybrid.candidates import Candidate, Source, held_keys
 from tracker.models.hybrid.features import Row
@@ -30,16 +31,13 @@ def _place(candidate: Candidate) -> int:
 def _sizes(row: Row, candidates: Sequence[Candidate]) -> dict[int, float]:
     """-1 for the least of several offered numbers, dates or times, 1 for the greatest: "the earlier one"."""
     sizes = {}
-    for sources in ((Source.SYSTEM_HIT, Source.SYSTEM_WORDS), (Source.OFFER,)):
+    for sources in ((Source.SYSTEM_HIT, Source.SYSTEM_WORDS), (Source.OFFER,)) if row.grammar else ():
         offered = {
-            n: float(c.meaning.value) if row.slot.type == "number" else c.meaning.value
+            n: (float(value), "") if row.slot.type == "number" else (0, value)
             for n, c in enumerate(candidates)
-            if c.source in sources
-            and c.place
-            and c.meaning.value
-            and (row.slot.type != "number" or not row.hits)
+            if c.source in sources and c.place and (value := c.meaning.value) and value != DONTCARE
         }
-        if row.grammar and len(set(offered.values())) > 1:
+        if len(set(offered.values())) > 1:
             least, *_, greatest = sorted(offered.values())
             sizes.update({n: float(value == greatest) - (value == least) for n, value in offered.items()})
     return sizes
@@ -82,7 +80,7 @@ def _turn_inputs(rows: Sequence[Row], gathered: Sequence[Sequence[Candidate]], l
     bias = np.full((len(flat), length), _NOWHERE, np.float32)
     bias[:, : len(tokens)] = 4 * likeness
     edges = np.zeros((len(flat), 2), np.int64)
-    echo = _echo(rows[0])
+    echo = _echo(rows[0]) if any(c.span and c.span.side == SYSTEM for c in flat) else in_reply
     for n, candidate in enumerate(flat):
         if candidate.span and (piece := tokens.covering(candidate.span)).stop > piece.start:
             bias[n] = _NOWHERE
@@ -108,7 +106,7 @@ def _turn_inputs(rows: Sequence[Row], gathered: Sequence[Sequence[Candidate]], l
 def _echo(row: Row) -> Array:
     """For each of the system's tokens, its likeness to the reply's content words."""
     scene = row.scene
-    reply = scene.lexicon.pieces(scene.turn.user)
+    reply = scene.lexicon.pieces_once(scene.turn.user)
     echo: Array = scene.lexicon.likeness(scene.embedded[: scene.tokens.user_start], [reply])[0]
     return echo
 
@@ -118,14 +116,15 @@ def score_inputs(
 ) -> Inputs:
     """`gathered` holds the candidates of each row, turn after turn."""
     found = iter(gathered)
-    parts = [_turn_inputs(rows, list(islice(found, len(rows))), length) for rows in turns]
+    parts = [_turn_inputs(rows, list(islice(found, len(rows))), length) for rows in turns if rows]
     inputs = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     row, members = grouping([len(candidates) for candidates in gathered])
+    turn = np.repeat(np.arange(len(turns)), list(map(len, turns)))
     multiple = np.array([item.slot.multiple for rows in turns for item in rows])
     return {
         **inputs,
         "removes": multiple[row] * inputs["candidate_features"][:, 0],
         "candidate_row": row,
         "candidate_members": members,
-        "turn_candidates": grouping([len(part["sources"]) for part in parts])[1],
+        "turn_candidates": grouping(np.bincount(turn[row], minlength=len(turns)).tolist())[1],
     }

@@ -11,6 +11,8 @@ from tracker.dialogue import Role
 from tracker.models.base import Span
 from tracker.models.hybrid.features import Row
 from tracker.models.hybrid.hits import Hit
+from tracker.models.hybrid.tokens import MAX_SPANS
+from tracker.slot_values import take_value
 from tracker.values.resolution import Resolution
 
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -18,8 +20,8 @@ ROLES: tuple[Role, ...] = get_args(Role)
 
 # Low, because a span that is never proposed cannot be chosen, while a wrong one can be turned down.
 _PROPOSED = 0.2
-_MAX_SPANS = 24
-_WRAPPING = re.compile(r"""[\s"“”‘’',;:]*(?:(?:the|an?)\s+(?=\w))?(.*?)[\s"“”‘’',;:!?]*""", re.I | re.S)
+# An article with a capital may be part of a name: "An Nguyen", "The Hague".
+_WRAPPING = re.compile(r"""[\s"“”‘’',;:]*(?:(?:the|an?)\s+(?=\w))?(.*?)[\s"“”‘’',;:!?]*""", re.S)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ def tagged_spans(row: Row, tags: Array, roles: Array) -> list[Tagged]:
         else:
             runs.append([first, last])
     found = []
-    for first, last in runs[-_MAX_SPANS:]:
+    for first, last in runs[-MAX_SPANS:]:
         sure = [k for k in range(first, last + 1) if within[k] > 0.5 or tokens.continues[k]]
         # Doubtful words at the edges are left off, unless the whole span is doubtful.
         if sure and not tokens.continues[sure[0]]:
@@ -75,13 +77,13 @@ def unwrapped(row: Row, span: Span) -> Span:
 
 
 def meaning_as_said(row: Row, span: Span) -> Resolution:
-    """What the words come to if they are no listed value."""
+    """What a tagged span comes to by its own words."""
     if row.grammar:
         meaning = row.typed.get(span) or row.resolve(span)
-        return meaning if meaning.value or meaning.reason else Resolution(reason="ambiguous")
-    if row.slot.type == "categorical":
-        return Resolution(reason="unlisted")
-    return Resolution(" ".join(row.scene.tokens.words(span).split()))
+    else:
+        words = " ".join(row.scene.tokens.words(span).split())
+        meaning = take_value(row.slot, row.values, words, row.scene.turn.now)
+    return meaning if meaning.value or meaning.reason else Resolution(reason="ambiguous")
 
 
 def named_values(row: Row, span: Span) -> list[tuple[str, Span]]:

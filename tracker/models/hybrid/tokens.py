@@ -13,8 +13,15 @@ from ontology_store.text import loose_key
 from tracker.models.base import SYSTEM, USER, Span, Turn
 from tracker.values import find_typed
 
-_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*|&|[$€£¥\U0001f300-\U0001faff]+")
+_UNSPACED = r"\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_MARK = r"[\u0300-\u036f\u0900-\u0963\u0980-\u0e4e]"
+_SYMBOL = r"[$€£¥\u2600-\u27bf\U0001f300-\U0001faff]"
+_WORD = re.compile(rf"{_LETTER}(?:{_LETTER}|{_MARK})*|[&{_UNSPACED}]|{_SYMBOL}+")
 _LONGEST_GRAM = 8
+
+# For one slot in one message: far above what people say, and it bounds the cost of what they paste.
+MAX_SPANS = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +85,8 @@ class Tokens:
         """What could be a number, date, time, digits, code or email, by that name."""
         found: dict[str, list[Span]] = {}
         for side in (SYSTEM, USER):
-            for item in find_typed(self.turn.text(side)):
-                found.setdefault(item.type, []).append(Span(side, item.start, item.end))
+            items = find_typed(self.turn.text(side))
+            for kind in {item.type for item in items}:
+                spans = [Span(side, item.start, item.end) for item in items if item.type == kind]
+                found.setdefault(kind, []).extend(spans[-MAX_SPANS:])
         return found
