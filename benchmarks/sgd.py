@@ -2,8 +2,7 @@
 
 python -m benchmarks.sgd FOLDER --split test
 
-The tracker gets no system acts. A service comes into scope at its first frame and stays there, because no
-value is carried over from a domain that is out of scope. The ontology lists no value of an open slot. SGD's
+The tracker gets each turn's services and no system acts. The ontology lists no value of an open slot. SGD's
 schema gives open slots no type, so which of them are dates, times or numbers is read from the split.
 """
 
@@ -68,14 +67,12 @@ def without_gathered_values(ontology: Ontology) -> Ontology:
     return Ontology(tuple(replace(d, slots=tuple(map(emptied, d.slots))) for d in ontology.domains))
 
 
-def text_alone(entry: Any, keep_earlier: bool) -> Dialogue:
+def text_alone(entry: Any) -> Dialogue:
     """The words of a raw dialogue, and the services of each user turn."""
     turns = []
-    services: tuple[str, ...] = ()
     for turn in entry["turns"]:
         if turn["speaker"] == "USER":
-            current = (frame["service"] for frame in turn["frames"])
-            services = tuple(dict.fromkeys((*services, *current) if keep_earlier else current))
+            services = tuple(frame["service"] for frame in turn["frames"])
             turns.append(Message("user", turn["utterance"], domains=services))
         else:
             turns.append(Message("system", turn["utterance"]))
@@ -92,12 +89,10 @@ def _frame(raw: Any) -> Frame:
     return Frame(service, {f"{service}-{name}": said for name, said in raw["state"]["slot_values"].items()})
 
 
-def _tracked(
-    tracker: Tracker, entries: Sequence[Any], keep_earlier: bool
-) -> Iterator[tuple[Frame, HeldState]]:
+def _tracked(tracker: Tracker, entries: Sequence[Any]) -> Iterator[tuple[Frame, HeldState]]:
     for start in range(0, len(entries), CHUNK):
         chunk = entries[start : start + CHUNK]
-        results = tracker.track(text_alone(entry, keep_earlier) for entry in chunk)
+        results = tracker.track(text_alone(entry) for entry in chunk)
         for entry, result in zip(chunk, results, strict=True):
             for frames, turn in zip(gold_frames(entry), result.turns, strict=True):
                 state = load_context(turn.context).state
@@ -115,7 +110,6 @@ def main(
     split: str = "test",
     dialogues: Annotated[int | None, typer.Option(min=1, help="Score a seeded sample of this size.")] = None,
     model: Path = SHIPPED,
-    keep_earlier: Annotated[bool, typer.Option(help="Keep earlier turns' services in scope.")] = True,
 ) -> None:
     ontology = without_gathered_values(read_corpus("sgd", folder, split).ontology)
     categorical = _categorical_slots(load_json(folder / split / "schema.json"))
@@ -126,7 +120,7 @@ def main(
     scores: dict[str, list[float]] = {"All": [], "Seen": [], "Unseen": []}
     with OntologyStore(":memory:") as store:
         store.import_ontology(ontology)
-        for frame, state in _tracked(Tracker(store, model), entries, keep_earlier):
+        for frame, state in _tracked(Tracker(store, model), entries):
             for group in ("All", "Seen" if frame.service in seen else "Unseen"):
                 scores[group].append(score_frame(frame, state, categorical))
     print(f"Joint goal accuracy on {len(entries)} dialogues from {len(paths)} {split} files")

@@ -65,5 +65,5 @@ def prepare(
     if context.domains and ontology.domains.keys().isdisjoint(context.domains):
         # All that the dialogue was limited to has been removed, and nothing could be tracked.
         check_known("domain", context.domains, ontology.domains)
-    turn = Turn(scoped(ontology, context), context, system, user, now, tuple(requested))
+    turn = Turn(scoped(ontology, context), context, system, user, now, tuple(requested), ontology.slots)
     return Exchange(turn, messages, replace(reconciled, context=context))

@@ -64,8 +64,7 @@ def test_the_tracker_gets_words_and_no_service_before_its_frame():
         return {"speaker": speaker, "utterance": "NYC", "frames": [frame]}
 
     entry = {"dialogue_id": "1", "turns": [turn("USER", "A"), turn("SYSTEM", "A"), turn("USER", "B")]}
-    kept, current = text_alone(entry, keep_earlier=True), text_alone(entry, keep_earlier=False)
-    assert [message.domains for message in kept.turns] == [("A",), None, ("A", "B")]
+    current = text_alone(entry)
     assert [message.domains for message in current.turns] == [("A",), None, ("B",)]
-    assert {(message.acts, message.state, message.mentions) for message in kept.turns} == {(None,) * 3}
+    assert {(message.acts, message.state, message.mentions) for message in current.turns} == {(None,) * 3}
     assert gold_frames(entry) == [[Frame("A", {"A-to": ["NYC"]})], [Frame("B", {"B-to": ["NYC"]})]]

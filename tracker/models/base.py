@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal, Protocol
 
 from ontology_store.lookup import Snapshot
+from ontology_store.schema import Slot
 from tracker.context import Context
 from tracker.values.resolution import Resolution
 
@@ -25,6 +26,8 @@ class Turn:
     now: datetime
     requested: tuple[str, ...] = ()
     """A hint: the slots that the system says it asked for."""
+    every_slot: Mapping[str, Slot] = field(default_factory=dict)
+    """Those of domains that are not being tracked too, since a value may be carried over from one."""
 
     def text(self, side: int) -> str:
         return self.user if side == USER else self.system

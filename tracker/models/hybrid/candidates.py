@@ -115,7 +115,7 @@ def _from_other_slots(row: Row) -> list[Candidate]:
     scene, found = row.scene, []
     own = scene.profiles.of_slot(scene.ontology, row.slot).probes[0]
     for name, values in scene.context.state.items():
-        other = scene.ontology.slots.get(name)
+        other = scene.turn.every_slot.get(name)
         if (
             other is None
             or len(values) != 1
