@@ -8,9 +8,10 @@ from random import Random
 import torch
 from safetensors.torch import load_file, save
 
-from ontology_store.encoder import NAME
+from ontology_store.encoder import GRAPH, NAME
 from tracker.models.description import DESCRIPTION, WEIGHTS, Description, read_description
 from tracker.models.hybrid.network import Network
+from tracker.models.hybrid.network.bert import Bert
 from tracker.models.hybrid.scene import Stage
 from tracker.models.hybrid.signatures import OUTPUTS
 from tracker.training.examples import Example
@@ -38,6 +39,13 @@ def export(
         temperature=temperature,
     )
     (folder / DESCRIPTION).write_text(description.model_dump_json(indent=2) + "\n")
+
+
+def export_bert(stage: Stage, path: Path = GRAPH) -> None:
+    """Write again the graph that BERT_sv and the turn encoder share. It changes only with `Bert`."""
+    mask = torch.tensor([[1, 1, 1], [1, 1, 0]])
+    inputs = {"words": torch.zeros(*mask.shape, stage.encoder.dimension), "sides": 0 * mask, "mask": mask}
+    export_graph(Bert(stage.encoder.folder), inputs, OUTPUTS["encode"], path)
 
 
 def load_network(stage: Stage, folder: Path | None) -> Network:

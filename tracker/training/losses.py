@@ -7,11 +7,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, nll_loss
 
-from ontology_store.schema import Intent
+from ontology_store.schema import DONTCARE, Intent
 from tracker.models.base import USER
 from tracker.models.hybrid.candidates import Candidate
 from tracker.models.hybrid.features import Row
-from tracker.models.hybrid.layers import Groups
+from tracker.models.hybrid.network.layers import Groups
 from tracker.models.hybrid.routing import topics
 from tracker.models.hybrid.scene import padded
 from tracker.models.hybrid.signatures import ACTS
@@ -69,6 +69,18 @@ def question_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tens
     wanted = [pairs[n][1] in (pairs[n][0].requested or ()) for n in labelled]
     slots = Groups(out["row_turn"], out["row_members"])
     return 0.5 * _competition(asked, gold, known, slots) + 0.3 * _yes_or_no(requested[labelled], wanted)
+
+
+def polarity_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+    """True against false, for each boolean that the turn sets."""
+    pairs = [(example, row.slot) for example, found in zip(examples, rows, strict=True) for row in found]
+    values = {
+        n: example.after[slot.id][0].value
+        for n, (example, slot) in enumerate(pairs)
+        if slot.type == "boolean" and slot.id in example.after and slot.id in example.changed
+    }
+    answers = {n: value == "true" for n, value in values.items() if value != DONTCARE}
+    return 1.5 * _yes_or_no(out["polarity"][list(answers)], list(answers.values()))
 
 
 def routing_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:

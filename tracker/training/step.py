@@ -118,6 +118,7 @@ def forward(
         "scoring": scoring,
         "tagging": losses.tagging_loss(batch.tensors, examples, rows),
         "questions": losses.question_loss(batch.tensors, examples, rows),
+        "polarity": losses.polarity_loss(batch.tensors, examples, rows),
         "routing": losses.routing_loss(batch.tensors, examples, rows),
         "sumbt": losses.sumbt_loss(batch.tensors, examples, rows),
     }

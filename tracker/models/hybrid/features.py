@@ -25,7 +25,7 @@ _GRAMMAR_TYPES = ("number", "date", "time")
 HIT, HIT_START, HELD, OFFERED, ECHOED, UNFIT, NAME, TEXT, VALUES = range(9)
 _OWN_FEATURES = 9
 TOKEN_FEATURES = 2 * _OWN_FEATURES + 3 + len(_GRAMMAR_TYPES)
-SLOT_FEATURES = len(_TYPES) + 22
+SLOT_FEATURES = len(_TYPES) + 23
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +140,7 @@ def _slot_features(row: Row, alike: int) -> list[float]:
 
 
 def _relevance(rows: Sequence[Row], contrast: Array, domains: Mapping[str, float]) -> Array:
-    """How likely each slot's domain is, and how the slot leans towards what the dialogue has been about."""
+    """How likely each slot's domain is, and how the slot leans towards the dialogue and its domain."""
     scene = rows[0].scene
     context, ontology = scene.context, scene.ontology
     logits = np.array([domains[row.slot.domain] for row in rows])
@@ -152,6 +152,8 @@ def _relevance(rows: Sequence[Row], contrast: Array, domains: Mapping[str, float
         4 * contrast @ ontology.vectors(texts).sum(axis=0) / max(len(texts), 1) ** 0.5
         for texts in (held, intents)
     ]
+    homes = ontology.vectors([ontology.domains[row.slot.domain].text for row in rows])
+    leanings.append(6 * np.vecdot(contrast, homes))
     behind = logits - max(domains.values())
     return np.stack([np.tanh(logits / 4), np.tanh(behind / 2), behind < 0, *leanings], axis=1)
 
@@ -160,6 +162,14 @@ def _probes(row: Row) -> Array:
     profiles, ontology = row.scene.profiles, row.scene.ontology
     parts = profiles.of_slot(ontology, row.slot), profiles.of_values(ontology, row.values)
     return np.concatenate([part.probes for part in parts])
+
+
+def _peers(turns: Sequence[Sequence[Row]]) -> Inputs:
+    """The slots of one type in one turn, which are each other's closest rivals."""
+    keys = [f"{n} {row.slot.type}" for n, rows in enumerate(turns) for row in rows]
+    kind = np.unique(keys, return_inverse=True)[1]
+    _, members = grouping(np.bincount(kind).tolist())
+    return {"row_kind": kind, "kind_members": np.append(kind.argsort(kind="stable"), len(kind))[members]}
 
 
 def read_inputs(
@@ -185,6 +195,7 @@ def read_inputs(
         "contrast": np.concatenate(contrasts),
         "slot_features": np.concatenate([slot_features, np.concatenate(relevance)], axis=1, dtype=np.float32),
         "token_features": padded([item for rows in turns if rows for item in _token_features(rows)], length),
+        **_peers(turns),
         "row_turn": turn,
         "row_members": members,
     }

@@ -13,6 +13,7 @@ from tracker.models.hybrid.features import Row
 from tracker.models.hybrid.scene import Inputs, grouping
 
 CANDIDATE_FEATURES = 15
+IS_HELD, LAST, SIZE = 0, 6, 7
 # No place; the only one; first to fifth of several. Being the last is a feature of its own.
 PLACES = 7
 
@@ -123,7 +124,7 @@ def score_inputs(
     multiple = np.array([item.slot.multiple for rows in turns for item in rows])
     return {
         **inputs,
-        "removes": multiple[row] * inputs["candidate_features"][:, 0],
+        "removes": multiple[row] * inputs["candidate_features"][:, IS_HELD],
         "candidate_row": row,
         "candidate_members": members,
         "turn_candidates": grouping(np.bincount(turn[row], minlength=len(turns)).tolist())[1],

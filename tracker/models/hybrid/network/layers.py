@@ -3,7 +3,14 @@
 import torch
 from torch import Tensor, nn
 
+ENCODED = 384
+WIDTH = 128
+
 _ABSENT = -1e4
+
+
+def mean(states: Tensor, mask: Tensor) -> Tensor:
+    return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
 def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
