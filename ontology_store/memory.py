@@ -27,8 +27,11 @@ def closest_spellings(keys: Sequence[str], known: Sequence[str]) -> dict[str, tu
     scores = process.cdist(
         keys, known, scorer=OSA.normalized_similarity, score_cutoff=MIN_SPELLING_SIMILARITY - 1e-6
     )
-    best = scores.argmax(axis=1)
-    return {keys[i]: (known[best[i]], float(scores[i, best[i]])) for i in np.flatnonzero(scores.any(axis=1))}
+    best = scores.argmax(axis=1).tolist()
+    return {
+        keys[i]: (known[best[i]], float(scores[i, best[i]]))
+        for i in np.flatnonzero(scores.any(axis=1)).tolist()
+    }
 
 
 def first_of_each_value(forms: Iterable[Form], limit: int) -> list[Form]:

@@ -50,8 +50,20 @@ def _fits(stage: Stage, example: Example) -> bool:
     return is_short or len(stage.encoder.tokenizer.encode(turn.system, turn.user)) <= WINDOW
 
 
+def _answers_against_the_slot(example: Example) -> bool | None:
+    """Whether a yes makes the boolean that was asked for false, or a no true. None if none is answered."""
+    for slot in example.asked or ():
+        value = example.after[slot][0].value if slot in example.after and slot in example.changed else None
+        if value in ("true", "false"):
+            return ("negate" if value == "true" else "affirm") in (example.acts or ())
+    return None
+
+
 def _weight(example: Example) -> float:
     """Rare operations fail quietly, so they are drawn more often, and small talk less."""
+    # Half of the written yes-or-no questions are worded against their slot, and few real ones are.
+    if (against := _answers_against_the_slot(example)) is not None:
+        return 0.2 if against else 3.0
     before, after = example.turn.context.state, example.after
     for slot in example.changed:
         if len(after.get(slot, ())) < len(before.get(slot, ())) or after[slot][0].value == DONTCARE:
