@@ -9,6 +9,7 @@ from tracker.deciding import decide
 from tracker.dialogue import Message
 from tracker.exchange import prepare
 from tracker.models.base import USER, Named, Option, Span
+from tracker.models.hybrid.rivalry import settled
 from tracker.values import Resolution
 
 
@@ -33,3 +34,13 @@ def test_values_joined_as_a_choice_or_a_range_are_rejected(store, slot, text, va
         reason
     )
     assert [change.value for change in outcome.changes] == ([] if reason else values[:1])
+
+
+@pytest.mark.parametrize(("weaker", "first"), [(0.7, "keep"), (0.97, "set")])
+def test_words_go_to_one_slot_unless_both_are_beyond_doubt(store, weaker, first):
+    def options(p):
+        return [Option("keep", 1 - p), Option("set", p, Resolution("3"), Span(USER, 0, 1))]
+
+    found = settled(store.snapshot().slots, {"hotel-stars": options(weaker), "hotel-people": options(0.99)})
+    assert [found[slot][0].op for slot in found] == [first, "set"]
+    assert sum(option.p for option in found["hotel-stars"]) == pytest.approx(1)

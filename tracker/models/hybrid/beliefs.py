@@ -11,6 +11,7 @@ from tracker.dialogue import Role
 from tracker.models.base import USER, Beliefs, Named, Operation, Option, Span
 from tracker.models.hybrid.candidates import Candidate, Source, held_keys, pools
 from tracker.models.hybrid.features import Row
+from tracker.models.hybrid.rivalry import settled
 from tracker.models.hybrid.routing import topics
 from tracker.models.hybrid.scene import Scene
 from tracker.models.hybrid.signatures import ACTS
@@ -101,7 +102,7 @@ def _options(reading: Reading) -> list[Option]:
             best = max(members, key=lambda n: (reading.candidates[n].span == span, weights[n]))
             said = row.scene.tokens.words(span) if span else reading.candidates[best].said
             options.append(Option(_operation(row, key), p, _meaning(reading, best), span, said))
-    return sorted(options, key=lambda option: -option.p)
+    return options
 
 
 def _named(readings: Sequence[Reading], role: Role) -> tuple[Named, ...]:
@@ -131,7 +132,7 @@ def _intent(scene: Scene, routing: Routing, readings: Sequence[Reading]) -> tupl
 def beliefs(scene: Scene, routing: Routing, readings: Sequence[Reading]) -> Beliefs:
     acts = {act: sigmoid(logit) for act, logit in zip(ACTS, routing.acts.tolist(), strict=True)}
     return Beliefs(
-        options={reading.row.slot.id: _options(reading) for reading in readings},
+        options=settled(scene.ontology.slots, {r.row.slot.id: _options(r) for r in readings}),
         domains={name: sigmoid(logit) for name, logit in routing.domains.items()},
         intent=_intent(scene, routing, readings),
         acts=tuple(act for act, p in acts.items() if p > (_SURE_OF_AFFIRM if act == "affirm" else _SURE)),
