@@ -28,7 +28,10 @@ class Graph:
     def __init__(self, path: Path, weights: Mapping[str, Array], threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or min(os.cpu_count() or 1, _MAX_THREADS)
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Threads spin between the operators of one run, which is quicker than waking, and never after it.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Shapes differ from turn to turn, so a memory plan would seldom be used twice.
+        options.enable_mem_pattern = False
         options.log_severity_level = 4
         # The runtime reads this memory without owning it, so it must outlive the session's creation.
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(w.astype(np.float32)) for w in weights.values()]

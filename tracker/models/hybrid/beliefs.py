@@ -1,5 +1,6 @@
 """From the network's outputs to what the model believes about a turn."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -45,7 +46,7 @@ class Reading:
 
 
 def sigmoid(logit: float) -> float:
-    return float(np.exp(-np.logaddexp(0, -logit)))
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 def routings(scenes: Sequence[Scene], logits: Array, no_intent: Array, acts: Array) -> Iterator[Routing]:
@@ -90,11 +91,14 @@ def _meaning(reading: Reading, position: int) -> Resolution:
 
 def _options(reading: Reading) -> list[Option]:
     row, groups = reading.row, pools(reading.row, reading.candidates)
-    weights = np.exp(reading.scores.astype(np.float64) - reading.scores.max()).tolist()
+    scores = reading.scores.tolist()
+    top = max(scores)
+    weights = [math.exp(score - top) for score in scores]
+    total = sum(weights)
     options = []
     for key, members in groups.items():
         weight = sum(weights[n] for n in members)
-        p = weight / ((weight + weights[0] if row.slot.multiple else sum(weights)) or 1)
+        p = weight / ((weight + weights[0] if row.slot.multiple else total) or 1)
         if key[0] == "keep":
             options += [] if row.slot.multiple else [Option("keep", p)]
         elif p > _NEGLIGIBLE:
@@ -137,7 +141,7 @@ def beliefs(scene: Scene, routing: Routing, readings: Sequence[Reading]) -> Beli
         intent=_intent(scene, routing, readings),
         acts=tuple(act for act, p in acts.items() if p > (_SURE_OF_AFFIRM if act == "affirm" else _SURE)),
         requested=tuple(r.row.slot.id for r in readings if r.requested > 0),
-        asked=scene.turn.requested or tuple(r.row.slot.id for r in readings if np.exp(r.asked) > 0.3),
+        asked=scene.turn.requested or tuple(r.row.slot.id for r in readings if math.exp(r.asked) > 0.3),
         given=tuple(item for item in _named(readings, "stored") if item.span.side == USER),
         refused=tuple(item for item in _named(readings, "refused") if item.span.side == USER),
         offers=_named(readings, "offered"),

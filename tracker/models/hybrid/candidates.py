@@ -40,7 +40,7 @@ class Source(IntEnum):
     COUNT = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Candidate:
     source: Source
     meaning: Resolution = field(default_factory=Resolution)
@@ -53,15 +53,18 @@ class Candidate:
     recency: float = 0.0
     place: tuple[int, int] | None = None
     """Its position among the values that were said with it, and how many they were."""
+    key: tuple[str, str] = field(init=False)
+    """Candidates with one key mean the same, and pool their probability."""
 
-    @property
-    def key(self) -> tuple[str, str]:
-        """Candidates with one key mean the same, and pool their probability."""
+    def __post_init__(self) -> None:
+        self.key = self._key()
+
+    def _key(self) -> tuple[str, str]:
         if self.meaning.value is not None:
             return "value", identity_key(self.meaning.value)
         if self.meaning.reason is not None:
             return "reject", identity_key(self.said or "")
-        return self.source.name.lower(), ""
+        return "keep" if self.source == Source.KEEP else "clear", ""
 
 
 def _from_text(row: Row, tagged: Sequence[Tagged]) -> Iterator[Candidate]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -33,10 +34,11 @@ class Lexicon:
         result = np.zeros((len(groups), len(tokens)), np.float32)
         filled = [i for i, group in enumerate(groups) if group]
         if filled:
-            distinct, place = np.unique([piece for i in filled for piece in groups[i]], return_inverse=True)
-            starts = np.cumsum([0, *(len(groups[i]) for i in filled[:-1])])
+            distinct: dict[int, int] = {}
+            place = [distinct.setdefault(piece, len(distinct)) for i in filled for piece in groups[i]]
+            starts = list(accumulate((len(groups[i]) for i in filled[:-1]), initial=0))
             # Not `@`, which at this size wakes BLAS threads that then spin on the network's cores.
-            cosines = np.vecdot(self.unit(distinct)[:, None], tokens)
+            cosines = np.vecdot(self.unit(list(distinct))[:, None], tokens)
             result[filled] = np.maximum.reduceat(cosines[place], starts)
         return result
 

@@ -8,9 +8,11 @@ import numpy as np
 from ontology_store.lookup import Vectors
 from ontology_store.runtime import Array
 from ontology_store.schema import Domain, Intent, Slot
+from ontology_store.text import loose_key
 from tracker.models.base import USER
 from tracker.models.hybrid.profiles import Profile, Topic
 from tracker.models.hybrid.scene import Inputs, Scene, grouping
+from tracker.slot_values import grammar_of
 
 TOPIC_FEATURES = 20
 
@@ -99,12 +101,25 @@ def route_inputs(scenes: Sequence[Scene]) -> Inputs:
     }
 
 
+def _is_whole_reply(scene: Scene, slot: Slot) -> bool:
+    spans = [gram.span for gram in scene.hits.exact_grams(scene.ontology.values(slot.id))]
+    spans += scene.tokens.typed.get(grammar_of(slot) or "", ())
+    reply = loose_key(scene.turn.user)
+    return any(span.side == USER and loose_key(scene.tokens.words(span)) == reply for span in spans)
+
+
 def likely_slots(scene: Scene, domains: dict[str, float], states: Vectors) -> list[Slot]:
     """The slots to read, so that cost follows the turn and not the ontology."""
     ontology = scene.ontology
+    requested = [
+        ontology.slots[slot] for slot in dict.fromkeys(scene.turn.requested) if slot in ontology.slots
+    ]
+    # A bare value after the bot has said what it asked for can be for nothing else.
+    if any(_is_whole_reply(scene, slot) for slot in requested):
+        return requested
     ranked = sorted((name for name in domains if ontology.domains[name].slots), key=lambda d: -domains[d])
     chosen = ranked[:1] + [name for name in ranked[1:_MAX_DOMAINS] if domains[name] > LIKELY]
-    chosen += [ontology.slots[slot].domain for slot in scene.turn.requested if slot in ontology.slots]
+    chosen += [slot.domain for slot in requested]
     return [
         slot for d in ontology.domains.values() if d.name in chosen for slot in _narrowed(scene, d, states)
     ]

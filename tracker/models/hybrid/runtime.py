@@ -30,7 +30,8 @@ class OnnxNetwork:
                         for name, w in weights.items()
                         if name.startswith(call)
                     },
-                    threads,
+                    # The other calls are many small operators, which one thread runs quicker than two.
+                    threads if call == "encode" else 1,
                 )
                 for call in OUTPUTS
             }

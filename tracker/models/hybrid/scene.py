@@ -1,7 +1,6 @@
 """One turn with everything that its stages share, and the padding that puts several in one batch."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -37,7 +36,7 @@ class Scene:
         self.embedded = stage.lexicon.unit(self.tokens.ids)
 
 
-def padded(arrays: Sequence[Array], length: int, fill: Any = 0) -> Array:
+def padded(arrays: Sequence[Array], length: int, fill: int = 0) -> Array:
     """Stack arrays whose first axis differs."""
     result = np.full((len(arrays), length, *arrays[0].shape[1:]), fill, arrays[0].dtype)
     for row, array in zip(result, arrays, strict=True):
@@ -50,9 +49,11 @@ def grouping(sizes: Sequence[int]) -> tuple[Array, Array]:
 
     A group is padded with the index after the last item, where the network puts a neutral one.
     """
-    ends = np.cumsum(sizes)
-    members = [np.arange(end - size, end) for end, size in zip(ends, sizes, strict=True)]
-    return np.repeat(np.arange(len(sizes)), sizes), padded(members, max(sizes), ends[-1])
+    filled = np.arange(max(sizes)) < np.array(sizes)[:, None]
+    group = filled.nonzero()[0]
+    members = np.full(filled.shape, len(group))
+    members[filled] = np.arange(len(group))
+    return np.ascontiguousarray(group), members
 
 
 def token_inputs(scenes: Sequence[Scene], length: int) -> Inputs:

@@ -1,5 +1,6 @@
 """From the tagger's output to spans of text, and from a span to what it means for its slot."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import get_args
@@ -34,6 +35,8 @@ class Tagged:
 def tagged_spans(row: Row, tags: Array, roles: Array) -> list[Tagged]:
     """Whole words that the tagger gives to the row's slot, in the order of the text."""
     tokens = row.scene.tokens
+    if tags[: len(tokens), OUTSIDE].min() >= math.log(1 - _PROPOSED):
+        return []
     tags, roles = np.exp(tags), np.exp(roles)
     within = 1 - tags[: len(tokens), OUTSIDE]
     runs: list[list[int]] = []
