@@ -96,7 +96,7 @@ def test_fine_tuning_learns_a_trades_own_words_from_states_alone(tmp_path):
             labels=True,
         )
         for n in range(2, 12)
-        for jargon, grade in (("shiny side up", "gamma"), ("the Monday special", "alpha"))
+        for jargon, grade in (("shiny side up", "beta"), ("the Monday special", "gamma"))
     ]
     gain = fine_tune(ontology, dialogues, tmp_path / "out", steps=40)
     assert gain.after.dialogues == 4
