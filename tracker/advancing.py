@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ontology_store.lookup import Snapshot
-from tracker.context import Context, Held, HeldState, distinct, shown
+from tracker.context import Context, Held, HeldState, by_slot, shown
 from tracker.deciding import Outcome, decide, slot_beliefs
 from tracker.exchange import Exchange
 from tracker.models.base import SYSTEM, Beliefs, Named
@@ -15,11 +15,8 @@ _LIKELY_DOMAIN = 0.5
 
 
 def _remembered(exchange: Exchange, named: Sequence[Named]) -> HeldState:
-    found: dict[str, list[Held]] = {}
-    for item in named:
-        evidence = exchange.evidence(item.span)
-        found.setdefault(item.slot, []).append(Held(item.value, evidence.text, evidence))
-    return {slot: distinct(values) for slot, values in found.items()}
+    found = ((item, exchange.evidence(item.span)) for item in named)
+    return by_slot((item.slot, Held(item.value, evidence.text, evidence)) for item, evidence in found)
 
 
 def _domain(beliefs: Beliefs, changes: Sequence[Change]) -> str | None:

@@ -100,6 +100,13 @@ def distinct(values: Iterable[Held]) -> tuple[Held, ...]:
     return tuple(found.values())
 
 
+def by_slot(values: Iterable[tuple[str, Held]]) -> HeldState:
+    found: dict[str, list[Held]] = {}
+    for slot, held in values:
+        found.setdefault(slot, []).append(held)
+    return {slot: distinct(held) for slot, held in found.items()}
+
+
 def shown(slot: Slot, held: tuple[Held, ...]) -> str | list[str]:
     """A slot's value as the interface gives it."""
     return [item.value for item in held] if slot.multiple and held[0].value != DONTCARE else held[0].value

@@ -10,7 +10,7 @@ from tracker.context import Evidence, Held, shown
 from tracker.exchange import Exchange
 from tracker.models.base import USER, Named, Option, Span
 from tracker.results import Belief, Change, Rejected
-from tracker.slot_values import listed_form
+from tracker.slot_values import GRAMMAR_TYPES, listed_form
 
 _YES = 0.5
 _WORTH_SHOWING = 0.01
@@ -72,7 +72,7 @@ def _several(exchange: Exchange, slot: Slot, chosen: Option, given: Sequence[Nam
     run: list[Named] = []
     for named in sorted(given, key=lambda named: named.span):
         between = exchange.turn.user[run[-1].span.end : named.span.start] if run else ""
-        is_range = slot.type in ("number", "date", "time") and _RANGE.fullmatch(between)
+        is_range = slot.type in GRAMMAR_TYPES and _RANGE.fullmatch(between)
         closes = is_range or _CHOICE.fullmatch(between)
         run = [*run, named] if closes or between.strip() == "," else [named]
         values = tuple(dict.fromkeys(item.value for item in run))

@@ -9,13 +9,13 @@ from ontology_store.text import identity_key, loose_key
 from tracker.values import written_value
 from tracker.values.resolution import Resolution
 
-_GRAMMAR_TYPES = ("number", "date", "time")
+GRAMMAR_TYPES = ("number", "date", "time")
 _SIGNS = re.compile(r"^-(?=\d)|(?<=\d)\.(?=\d)|(?<=[\w+])[+#-](?=[+#]*$)")
 
 
 def grammar_of(slot: Slot) -> str | None:
     """The type or text format whose grammar reads the slot's values, if one does."""
-    return slot.type if slot.type in _GRAMMAR_TYPES else slot.format
+    return slot.type if slot.type in GRAMMAR_TYPES else slot.format
 
 
 def signs_agree(said: str, listed: str) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ontology_store.lookup import Snapshot
 from ontology_store.text import identity_key
-from tracker.context import Context, Held, HeldState, changed_slots, distinct
+from tracker.context import Context, Held, HeldState, by_slot, changed_slots
 from tracker.dialogue import Dialogue, Message, Role, State
 from tracker.directives import check_known, with_scope
 from tracker.exchange import exchanges, local_time, prepare
@@ -108,16 +108,14 @@ def _touched(turn: Turn, after: HeldState, labels: Sequence[Label], messages: Se
     return list(dict.fromkeys(name.partition("-")[0] for name in (*slots, user.intent) if name))
 
 
-def _by_slot(labels: Sequence[Label], role: Role) -> HeldState:
-    found: dict[str, list[Held]] = {}
-    for label in labels:
-        if label.role == role and label.value.value not in ("true", "false"):
-            found.setdefault(label.slot, []).append(label.value)
-    return {slot: distinct(values) for slot, values in found.items()}
+def _with_role(labels: Sequence[Label], role: Role) -> HeldState:
+    return by_slot(
+        (x.slot, x.value) for x in labels if x.role == role and x.value.value not in ("true", "false")
+    )
 
 
 def offered(example: Example) -> HeldState:
-    return _by_slot(example.labels, "offered")
+    return _with_role(example.labels, "offered")
 
 
 def _next_context(example: Example) -> Context:
@@ -125,7 +123,7 @@ def _next_context(example: Example) -> Context:
     return context.after(
         example.after,
         offers=offered(example),
-        discussed=_by_slot(example.labels, "ignored"),
+        discussed=_with_role(example.labels, "ignored"),
         asked=example.asked or (),
         domain=example.domains[0] if example.domains else None,
         intent=(example.intents[0], 1.0) if example.intents else None,

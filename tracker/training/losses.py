@@ -11,7 +11,7 @@ from ontology_store.schema import DONTCARE, Intent
 from tracker.models.base import USER
 from tracker.models.hybrid.candidates import Candidate
 from tracker.models.hybrid.features import Row
-from tracker.models.hybrid.network.layers import Groups
+from tracker.models.hybrid.network.layers import ABSENT, Groups
 from tracker.models.hybrid.routing import topics
 from tracker.models.hybrid.scene import padded
 from tracker.models.hybrid.signatures import ACTS
@@ -21,7 +21,6 @@ from tracker.training.targets import UNKNOWN, choices, tag_targets
 Tensors = Mapping[str, Tensor]
 Rows = Sequence[Sequence[Row]]
 
-_ABSENT = -1e4
 _SUMBT_SCALE = 16
 _SUMBT_RIVALS = 24
 
@@ -31,7 +30,7 @@ def _pooled(scores: Tensor, groups: Sequence[Sequence[int]]) -> Tensor:
     if not groups:
         return scores[:0]
     members = padded([np.array(group) for group in groups], max(map(len, groups)), len(scores))
-    return torch.cat([scores, scores.new_full((1,), _ABSENT)])[torch.from_numpy(members)].logsumexp(1)
+    return torch.cat([scores, scores.new_full((1,), ABSENT)])[torch.from_numpy(members)].logsumexp(1)
 
 
 def _yes_or_no(logits: Tensor, answers: object) -> Tensor:
@@ -40,7 +39,7 @@ def _yes_or_no(logits: Tensor, answers: object) -> Tensor:
 
 def _competition(log_p: Tensor, gold: Tensor, known: Tensor, slots: Groups) -> Tensor:
     """Cross-entropy of a softmax across slots and "none". Several winners share the target."""
-    log_p, gold = slots.table(log_p, _ABSENT), slots.table(gold.float(), 0)
+    log_p, gold = slots.table(log_p, ABSENT), slots.table(gold.float(), 0)
     none = (1 - log_p.exp().sum(1)).clamp(min=1e-6).log()
     right = torch.where(gold.sum(1) > 0, (log_p * gold).sum(1) / gold.sum(1).clamp(min=1), none)
     return -(right * slots.table(known.float(), 0)[:, 0]).sum()

@@ -15,16 +15,15 @@ from tracker.models.base import Span
 from tracker.models.hybrid.hits import Hit
 from tracker.models.hybrid.lexicon import Pieces
 from tracker.models.hybrid.scene import Inputs, Scene, grouping, padded
-from tracker.slot_values import grammar_of
+from tracker.slot_values import GRAMMAR_TYPES, grammar_of
 from tracker.values import resolve_typed
 from tracker.values.resolution import Resolution
 
 _TYPES: tuple[SlotType, ...] = get_args(SlotType)
-_GRAMMAR_TYPES = ("number", "date", "time")
 
 HIT, HIT_START, HELD, OFFERED, ECHOED, UNFIT, NAME, TEXT, VALUES = range(9)
 _OWN_FEATURES = 9
-TOKEN_FEATURES = 2 * _OWN_FEATURES + 3 + len(_GRAMMAR_TYPES)
+TOKEN_FEATURES = 2 * _OWN_FEATURES + 3 + len(GRAMMAR_TYPES)
 SLOT_FEATURES = len(_TYPES) + 23
 
 
@@ -86,7 +85,7 @@ def _shared_features(scene: Scene) -> Array:
     for row, side, (start, end) in zip(features, tokens.sides.tolist(), tokens.offsets, strict=True):
         piece = scene.turn.text(side)[start:end]
         row[1:3] = piece[:1].isupper(), any(map(str.isdigit, piece))
-    for column, kind in enumerate(_GRAMMAR_TYPES, 3):
+    for column, kind in enumerate(GRAMMAR_TYPES, 3):
         for span in tokens.typed.get(kind, ()):
             features[tokens.covering(span), column] = 1
     return features

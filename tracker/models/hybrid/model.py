@@ -1,6 +1,6 @@
 """The default model: SUMBT's slot query drives a tagger, and its distance feeds a candidate scorer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from tracker.models.hybrid.scene import Inputs, Scene, Stage, token_inputs
 from tracker.models.hybrid.scoring import score_inputs
 from tracker.models.hybrid.tagging import tagged_spans
 
-# Larger batches fall out of the processor's cache and gain nothing.
+# Bounds a batch's memory, which grows with its tokens times its slots.
 _BATCH_TOKENS = 512
 
 
@@ -53,9 +53,10 @@ class HybridModel:
             [make_row(scene, slot) for slot in likely_slots(scene, routing.domains, states)]
             for scene, routing, states in zip(scenes, routed, known["states"], strict=True)
         ]
+        readings: Iterator[Reading] = iter(())
         if any(rows):
             known = self._network.run("read", known | read_inputs(rows, [r.domains for r in routed], length))
-        readings = iter(self._score(rows, known, length) if any(rows) else ())
+            readings = iter(self._score(rows, known, length))
         return [
             beliefs(scene, routing, list(islice(readings, len(turn))))
             for scene, routing, turn in zip(scenes, routed, rows, strict=True)

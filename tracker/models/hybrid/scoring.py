@@ -10,7 +10,7 @@ from ontology_store.schema import DONTCARE
 from tracker.models.base import SYSTEM
 from tracker.models.hybrid.candidates import Candidate, Source, held_keys
 from tracker.models.hybrid.features import Row
-from tracker.models.hybrid.scene import Inputs, grouping
+from tracker.models.hybrid.scene import Inputs, Scene, grouping
 
 CANDIDATE_FEATURES = 15
 IS_HELD, LAST, SIZE = 0, 6, 7
@@ -81,14 +81,14 @@ def _turn_inputs(rows: Sequence[Row], gathered: Sequence[Sequence[Candidate]], l
     bias = np.full((len(flat), length), _NOWHERE, np.float32)
     bias[:, : len(tokens)] = 4 * likeness
     edges = np.zeros((len(flat), 2), np.int64)
-    echo = _echo(rows[0]) if any(c.span and c.span.side == SYSTEM for c in flat) else in_reply
+    echo = _echo(scene) if any(c.span and c.span.side == SYSTEM for c in flat) else None
     for n, candidate in enumerate(flat):
         if candidate.span and (piece := tokens.covering(candidate.span)).stop > piece.start:
             bias[n] = _NOWHERE
             bias[n, piece] = 0
             edges[n] = piece.start, piece.stop - 1
             extra[n, 1] = min(piece.stop - piece.start, 8) / 4
-            if candidate.span.side == SYSTEM:
+            if echo is not None and candidate.span.side == SYSTEM:
                 extra[n, 2] = echo[piece.start : piece.stop + _NEIGHBOURS].max()
     vectors = np.zeros((len(flat), scene.embedded.shape[1]), np.float32)
     if about := {n: candidate.about for n, candidate in enumerate(flat) if candidate.about}:
@@ -104,9 +104,8 @@ def _turn_inputs(rows: Sequence[Row], gathered: Sequence[Sequence[Candidate]], l
     }
 
 
-def _echo(row: Row) -> Array:
+def _echo(scene: Scene) -> Array:
     """For each of the system's tokens, its likeness to the reply's content words."""
-    scene = row.scene
     reply = scene.lexicon.pieces_once(scene.turn.user)
     echo: Array = scene.lexicon.likeness(scene.embedded[: scene.tokens.user_start], [reply])[0]
     return echo

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 ENCODED = 384
 WIDTH = 128
 
-_ABSENT = -1e4
+ABSENT = -1e4
 
 
 def mean(states: Tensor, mask: Tensor) -> Tensor:
@@ -57,9 +57,9 @@ class Groups:
 
     def maximum(self, items: Tensor) -> Tensor:
         """For each item, the maximum over its group."""
-        return self.table(items, _ABSENT).max(1).values.index_select(0, self.group)
+        return self.table(items, ABSENT).max(1).values.index_select(0, self.group)
 
     def compete(self, logits: Tensor) -> Tensor:
         """A log-softmax over each group and a "none" whose logit is 0."""
-        table = self.table(logits, _ABSENT)
+        table = self.table(logits, ABSENT)
         return logits - torch.cat([table, torch.zeros_like(table[:, :1])], 1).logsumexp(1)[self.group]
