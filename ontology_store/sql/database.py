@@ -10,8 +10,16 @@ from sqlalchemy import Connection, Engine, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from ontology_store.errors import StoreError
-from ontology_store.sql import tables
-from ontology_store.sql.engine import IN_MEMORY, Location, for_writing, locate, make_engine, prepare_new
+from ontology_store.sql import session_tables, tables  # noqa: F401  (adds its tables to the metadata)
+from ontology_store.sql.engine import (
+    IN_MEMORY,
+    Location,
+    for_writing,
+    locate,
+    lock_schema,
+    make_engine,
+    prepare_new,
+)
 
 Create = bool | Literal["on_edit"]
 
@@ -65,76 +73,102 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._explained(), self._engine.connect() as connection:
+        with _explained(self.location), self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """For rows that are no part of the ontology. On PostgreSQL it waits for no edit."""
+        if self._stand_in:
+            self._open(self.location, create=True)
+            self._stand_in = False
+        with _explained(self.location), self._writer.begin() as connection:
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """One transaction, during which nobody else writes."""
-        if self._stand_in:
-            self._open(self.location, create=True)
-            self._stand_in = False
-        with self._explained(), self._writer.begin() as connection:
+        """One transaction, during which nobody else edits."""
+        with self.transaction() as connection:
             connection.execute(_LOCK)
             yield connection
 
     def close(self) -> None:
         self._engine.dispose()
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except DBAPIError as error:
-            raise self.location.explain(error) from None
-
     def _open(self, location: Location, create: bool) -> None:
         engine = make_engine(location, self._timeout)
         try:
-            with self._explained():
-                self._make_current(engine, location, create)
+            with _explained(location), engine.connect() as connection:
+                version = _version(connection, location)
+            _check_may_migrate(location, version, create)
+            if version is None:
+                _make_current(engine, location, self._timeout)
+            elif version != tables.VERSION:
+                migrate(location, self._timeout)
         except BaseException:
             engine.dispose()
             raise
         self._engine, self._writer = engine, for_writing(engine)
 
-    def _make_current(self, engine: Engine, location: Location, create: bool) -> None:
-        with engine.connect() as connection:
-            version = self._version(connection)
-        if version is None and not create:
+
+def _check_may_migrate(location: Location, version: str | None, create: bool) -> None:
+    if version is None and not create:
+        if location.server is None:
             raise location.not_a_store()
+        raise StoreError(f"{location.name} holds no store yet. Fill it: dst ontology import FILE")
+    if version not in (None, tables.VERSION) and location.server is not None:
+        # Other machines may be using it, so the moment is the operator's to choose.
+        raise StoreError(f"{location.name} is from an older version of dst. Upgrade it: dst migrate")
+
+
+def migrate(location: Location, timeout: float) -> str | None:
+    """Create or upgrade the tables, all or nothing. Gives the version before: None if there were none."""
+    # With foreign keys on, a migration that rebuilds a table would delete the rows that refer to it.
+    engine = make_engine(location, timeout, foreign_keys=False)
+    try:
+        return _make_current(engine, location, timeout)
+    finally:
+        engine.dispose()
+
+
+def _make_current(engine: Engine, location: Location, timeout: float) -> str | None:
+    with _explained(location):
+        with engine.connect() as connection:
+            version = _version(connection, location)
         if version is None:
-            prepare_new(location, self._timeout)
-            with for_writing(engine).begin() as connection:
-                # Another process may have got there first.
-                if self._version(connection) is None:
-                    _create_tables(connection)
-        elif version != tables.VERSION:
-            self._upgrade(location)
-
-    def _version(self, connection: Connection) -> str | None:
-        """None for a database that has no tables yet."""
-        names = inspect(connection).get_table_names()
-        if not names:
-            return None
-        if tables.store_version.name not in names:
-            raise self.location.not_a_store()
-        version: str = connection.scalar(select(tables.store_version)) or ""
-        if version > tables.VERSION:
-            raise StoreError(
-                f"{self.location.name} was written by a newer version of dst (store version {version}; "
-                f"this one reads up to {tables.VERSION}). Upgrade the ontology-dst package."
-            )
-        return version
-
-    def _upgrade(self, location: Location) -> None:
-        # With foreign keys on, a migration that rebuilds a table would delete the rows that refer to it.
-        engine = make_engine(location, self._timeout, foreign_keys=False)
-        try:
-            with for_writing(engine).begin() as connection:
+            prepare_new(location, timeout)
+        with for_writing(engine).begin() as connection:
+            lock_schema(connection)
+            # Read again, as another process may have got there first.
+            if (version := _version(connection, location)) is None:
+                _create_tables(connection)
+            elif version != tables.VERSION:
                 upgrade(connection)
-        finally:
-            engine.dispose()
+            return version
+
+
+@contextmanager
+def _explained(location: Location) -> Iterator[None]:
+    try:
+        yield
+    except DBAPIError as error:
+        raise location.explain(error) from None
+
+
+def _version(connection: Connection, location: Location) -> str | None:
+    """None for a database that has no tables yet."""
+    names = inspect(connection).get_table_names()
+    if not names:
+        return None
+    if tables.store_version.name not in names:
+        raise location.not_a_store()
+    version: str = connection.scalar(select(tables.store_version)) or ""
+    if version > tables.VERSION:
+        raise StoreError(
+            f"{location.name} was written by a newer version of dst (store version {version}; "
+            f"this one reads up to {tables.VERSION}). Upgrade the ontology-dst package."
+        )
+    return version
 
 
 def _create_tables(connection: Connection) -> None:

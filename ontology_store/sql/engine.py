@@ -1,4 +1,4 @@
-"""Where a store is, and how to connect to it. All that is particular to SQLite is here."""
+"""Where a store is, and how to connect to it. All that is particular to one database is here."""
 
 import os
 import re
@@ -7,8 +7,9 @@ import time
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Engine, NullPool, QueuePool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, QueuePool, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from ontology_store.errors import StoreError
@@ -16,15 +17,35 @@ from ontology_store.errors import StoreError
 IN_MEMORY = ":memory:"
 
 _NO_STORE = "is not an ontology store. Name another with --db."
+_BAD_URL = (
+    "Cannot read the database URL. Write postgresql://USER:PASSWORD@HOST/DATABASE, "
+    "with %40 for an @ in the password."
+)
+_LOCKED = "is locked by another program. Let that finish or close it, then retry."
 _READ_ONLY = "cannot be written. Check the permissions of the file and its folder, or edit a copy."
 _SQLITE_CAUSES = {
-    "SQLITE_BUSY": "is locked by another program. Let that finish or close it, then retry.",
+    "SQLITE_BUSY": _LOCKED,
     "SQLITE_READONLY": _READ_ONLY,
     "SQLITE_CANTOPEN": "cannot be opened. Check the permissions of the file and its folder.",
     "SQLITE_NOTADB": _NO_STORE,
     "SQLITE_CORRUPT": "is damaged. Restore a backup, or import an export into a new store.",
     "SQLITE_FULL": "has filled its disk. Free some space and retry.",
 }
+_POSTGRESQL_CAUSES = {
+    "55P03": _LOCKED,
+    "25006": "is read-only. Name the primary server with --db.",
+}
+_POSTGRESQL = ("postgresql", "postgres")
+# A URL may override these. Without them, a server that has vanished is waited for during many minutes.
+_LIBPQ_DEFAULTS = {
+    "application_name": "dst",
+    "client_encoding": "utf8",
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "tcp_user_timeout": "15000",
+}
+# Any number will do that other programs are unlikely to lock. This one spells "dst".
+_SCHEMA_LOCK = 0x647374
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,8 +71,8 @@ class Location:
     def explain(self, error: DBAPIError | sqlite3.Error) -> StoreError:
         cause = error.orig if isinstance(error, DBAPIError) else error
         code = "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
-        if code in _SQLITE_CAUSES:
-            return StoreError(f"{self.name} {_SQLITE_CAUSES[code]}")
+        if known := _SQLITE_CAUSES.get(code) or _POSTGRESQL_CAUSES.get(getattr(cause, "sqlstate", "")):
+            return StoreError(f"{self.name} {known}")
         detail = str(cause).partition("\n")[0]
         if self.server:
             for secret in filter(
@@ -66,7 +87,7 @@ def locate(given: str | os.PathLike[str]) -> Location:
     if "://" in text:
         url = _parse_url(text)
         if url.get_backend_name() != "sqlite":
-            return Location(re.sub("://.*@", "://***@", text).partition("?")[0], server=url)
+            return Location(_without_secrets(text), server=url)
         text = url.database or IN_MEMORY
     if text == IN_MEMORY:
         return Location(text)
@@ -76,6 +97,11 @@ def locate(given: str | os.PathLike[str]) -> Location:
     return Location(text, file)
 
 
+def _without_secrets(url: str) -> str:
+    """The query's password goes first, since an "@" in it would pass for the end of the user's name."""
+    return re.sub("://.*@", "://***@", re.sub("([?&])(ssl)?password=[^&]*", r"\1", url)).partition("?")[0]
+
+
 def _parse_url(text: str) -> URL:
     try:
         url = make_url(text)
@@ -83,21 +109,13 @@ def _parse_url(text: str) -> URL:
         url = None
     # An "@" in the password leaves the rest of it in the host, which a driver would print.
     if url is None or "@" in (url.host or ""):
-        raise StoreError(
-            "Cannot read the database URL. Write DIALECT://USER:PASSWORD@HOST/DATABASE, "
-            "with %40 for an @ in the password."
-        )
+        raise StoreError(_BAD_URL)
     return url
 
 
 def make_engine(location: Location, timeout: float, *, foreign_keys: bool = True) -> Engine:
     if location.server is not None:
-        try:
-            return create_engine(location.server, hide_parameters=True)
-        except (ArgumentError, ImportError, ValueError):
-            raise StoreError(
-                f"No driver for {location.server.drivername} is installed. Install one, or name a file."
-            ) from None
+        return _server_engine(location.server, timeout)
 
     def connect() -> sqlite3.Connection:
         # The driver's own transactions would let CREATE TABLE survive a rollback.
@@ -105,6 +123,8 @@ def make_engine(location: Location, timeout: float, *, foreign_keys: bool = True
             _uri(location.file), timeout, isolation_level=None, check_same_thread=False, uri=True
         )
         connection.execute(f"PRAGMA foreign_keys={int(foreign_keys)}")
+        # Or the words of a deleted session would stay in the file's free pages.
+        connection.execute("PRAGMA secure_delete=ON")
         return connection
 
     if location.file is None:
@@ -114,6 +134,30 @@ def make_engine(location: Location, timeout: float, *, foreign_keys: bool = True
         # An immutable connection never notices a change, so none is kept.
         return create_engine("sqlite://", creator=connect, poolclass=NullPool)
     return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+
+
+def _server_engine(url: URL, timeout: float) -> Engine:
+    if url.get_backend_name() not in _POSTGRESQL:
+        raise StoreError(f"A store cannot be kept in {url.drivername}. Name a file or a postgresql:// URL.")
+    try:
+        engine = create_engine(
+            url.set(drivername="postgresql+psycopg", query={**_LIBPQ_DEFAULTS, **url.query}),
+            hide_parameters=True,
+            isolation_level="AUTOCOMMIT",
+            max_overflow=-1,
+            # So that the connections that a restart of the server broke fail no request.
+            pool_pre_ping=True,
+        )
+    except ImportError:
+        raise StoreError('PostgreSQL needs its driver. In the clone: pip install ".[postgres]"') from None
+    except (ArgumentError, ValueError):
+        raise StoreError(_BAD_URL) from None
+
+    @event.listens_for(engine, "connect")
+    def limit_waiting(connection: Any, _: object) -> None:
+        connection.execute(f"SET lock_timeout = {max(1, round(timeout * 1000))}")
+
+    return engine
 
 
 def _uri(file: Path | None) -> str:
@@ -126,10 +170,17 @@ def _uri(file: Path | None) -> str:
 
 def for_writing(engine: Engine) -> Engine:
     """Reads need no transaction, as each names its revision. A write takes the lock before it reads."""
+    if engine.dialect.name != "sqlite":
+        return engine.execution_options(isolation_level="READ COMMITTED")
     writer = engine.execution_options()
-    if engine.dialect.name == "sqlite":
-        event.listen(writer, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+    event.listen(writer, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
     return writer
+
+
+def lock_schema(connection: Connection) -> None:
+    """Keep others from creating or upgrading tables until the transaction ends, as SQLite does by itself."""
+    if connection.dialect.name != "sqlite":
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_SCHEMA_LOCK})")
 
 
 def prepare_new(location: Location, timeout: float) -> None:

@@ -18,9 +18,10 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    text,
 )
 
-VERSION = "0001"
+VERSION = "0002"
 
 metadata = MetaData()
 
@@ -34,7 +35,13 @@ def _serial() -> Column[int]:
 
 def _lifetime() -> tuple[Column[int], Column[int]]:
     """A row is part of every revision from `added` up to, but not including, `removed`."""
-    return Column("added", Integer, nullable=False), Column("removed", Integer)
+    return Column("added", BigInteger, nullable=False), Column("removed", BigInteger)
+
+
+def _sparse_index(column: str) -> Index:
+    """For a column that most forms leave empty."""
+    filled = text(f"{column} IS NOT NULL")
+    return Index(f"form_versions_by_{column}", "slot", column, sqlite_where=filled, postgresql_where=filled)
 
 
 domains = Table(
@@ -97,6 +104,7 @@ revisions = Table(
     metadata,
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("time", DateTime, nullable=False),
+    Column("token", Text, nullable=False),
     Column("summary", Text, nullable=False),
     Column("added", Integer, nullable=False),
     Column("changed", Integer, nullable=False),
@@ -113,6 +121,8 @@ part_versions = Table(
     Column("definition", Text, nullable=False),
     *_lifetime(),
     Index("part_versions_by_name", "name"),
+    Index("part_versions_by_added", "added"),
+    Index("part_versions_by_removed", "removed"),
 )
 
 # Says when a slot's list last changed, so that what was loaded or indexed from it can be kept until then.
@@ -123,11 +133,16 @@ list_versions = Table(
     Column("slot", Text, nullable=False),
     Column("token", Text, nullable=False),
     Column("size", Integer, nullable=False),
+    Column("version", BigInteger, nullable=False),
     *_lifetime(),
     Index("list_versions_by_removed", "removed", "slot"),
+    Index("list_versions_by_added", "added"),
+    Index("list_versions_by_token", "token"),
 )
 
 # A row for each value (rank 0) and each of its synonyms. Each repeats its value, so no lookup needs a join.
+# Lifetimes here count the list's own versions. So rows can be written ahead for a version that is yet to
+# come, and one row in `list_versions` then publishes them all.
 form_versions = Table(
     "form_versions",
     metadata,
@@ -144,9 +159,21 @@ form_versions = Table(
     Index("form_versions_by_position", "slot", "position"),
     Index("form_versions_by_loose_key", "slot", "loose_key"),
     Index("form_versions_by_value_key", "slot", "value_key"),
-    Index("form_versions_by_value_id", "slot", "value_id"),
+    Index("form_versions_by_added", "slot", "added"),
+    _sparse_index("removed"),
+    _sparse_index("value_id"),
     # FAISS knows these rows by their serial, which must never be given twice.
     sqlite_autoincrement=True,
+)
+
+# The lists that a bulk edit is writing. If it was cut short, the next one finishes or undoes its work.
+stagings = Table(
+    "stagings",
+    metadata,
+    Column("slot", Text, primary_key=True),
+    Column("version", BigInteger, nullable=False),
+    # Other edits place their new values from here on.
+    Column("next_position", Integer, nullable=False),
 )
 
 vectors = Table(

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from ontology_store import OntologyStore
@@ -41,8 +42,8 @@ def shop():
 
 
 @pytest.fixture
-def store(path):
-    with OntologyStore(path) as opened:
+def store(location):
+    with OntologyStore(location) as opened:
         opened.import_ontology(SHOP)
         yield opened
 
@@ -53,22 +54,24 @@ def listed(store):
 
 
 @pytest.fixture
-def sql(path):
+def sql(location):
     """Runs a statement as a user would, outside the store."""
 
     def run(statement, *parameters):
-        with closing(sqlite3.connect(path)) as connection, connection:
-            return connection.execute(statement, parameters).fetchall()
+        connect, mark = (psycopg.connect, "%s") if "://" in location else (sqlite3.connect, "?")
+        with closing(connect(location)) as connection, connection:
+            cursor = connection.execute(statement.replace("?", mark), parameters)
+            return cursor.fetchall() if cursor.description else []
 
     return run
 
 
 @pytest.fixture
-def python(path):
+def python(location):
     """Runs code in another process, where `path` names the store, and gives what it printed."""
 
     def run(code):
-        start = f"import sys\nfrom ontology_store import OntologyStore\npath = {str(path)!r}\n"
+        start = f"import sys\nfrom ontology_store import OntologyStore\npath = {location!r}\n"
         done = subprocess.run(
             [sys.executable, "-c", start + code], capture_output=True, text=True, check=False
         )

@@ -185,9 +185,9 @@ def test_revert_publishes_the_old_content_and_can_be_reverted(store, shop):
     assert store.revert(3).changes == ()
 
 
-def test_edits_made_at_once_all_land(store, path, listed):
+def test_edits_made_at_once_all_land(store, location, listed):
     def add(number):
-        with OntologyStore(path) as other:
+        with OntologyStore(location) as other:
             return other.add_value("shop-fruit", f"fruit {number}", "fig").revision
 
     with ThreadPoolExecutor(4) as pool:

@@ -85,6 +85,7 @@ def test_a_locked_store_can_be_read_but_not_edited(store, path):
             impatient.remove_value("shop-fruit", "apple")
 
 
+@pytest.mark.sqlite_only
 def test_a_write_that_fails_midway_is_rolled_back(store, shop, sql):
     sql("CREATE TRIGGER refuse BEFORE INSERT ON slot_values BEGIN SELECT RAISE(ABORT, 'refused'); END")
     with pytest.raises(StoreError, match="refused"):

@@ -23,7 +23,7 @@ def test_insert_update_and_delete_are_published_by_reindex(store, shop, sql, lis
 
 def test_a_slot_needs_only_its_names(store, sql):
     sql("INSERT INTO slots (domain, name) VALUES ('gym', 'level')")
-    sql("UPDATE slots SET description = 'amount', multiple = 'false', dontcare = 0 WHERE name = 'count'")
+    sql("UPDATE slots SET description = 'amount', multiple = 'false', dontcare = false WHERE name = 'count'")
     store.reindex()
     slots = store.snapshot().slots
     assert slots["gym-level"] == Slot("gym", "level")
@@ -62,7 +62,6 @@ def test_an_edit_leaves_unpublished_rows_for_reindex(store, sql, listed):
             "serial 4: No slot .* shop-fruit",
         ),
         ("INSERT INTO slot_values (slot, value) VALUES ('shop-count', 'abc')", "number slot"),
-        ("INSERT INTO slot_values (slot, value) VALUES ('shop-fruit', x'ff')", "is not text"),
         ("INSERT INTO slots (domain, name) VALUES ('shop', 'fruit')", "two rows"),
         ("UPDATE slots SET type = 'int'", 'Table slots, serial 1: shop-fruit: No type "int"'),
         ("UPDATE slots SET name = 'item' WHERE name = 'fruit'", "shop-extra shares"),
@@ -75,6 +74,14 @@ def test_a_bad_row_is_named_and_nothing_is_published(store, shop, sql, statement
     assert store.export() == shop
 
 
+@pytest.mark.sqlite_only
+def test_bytes_in_a_text_column_are_named(store, sql):
+    sql("INSERT INTO slot_values (slot, value) VALUES ('shop-fruit', x'ff')")
+    with pytest.raises(DstError, match="is not text"):
+        store.reindex()
+
+
+@pytest.mark.sqlite_only
 def test_reindex_encodes_only_what_is_missing(store, sql):
     assert (store.reindex().encoded, len(store.history())) == (0, 1)
     sql("DELETE FROM vectors WHERE rowid IN (1, 2)")

@@ -1,0 +1,40 @@
+"""A test that uses `location`, itself or through a fixture, runs on SQLite and on PostgreSQL.
+
+One that also uses `path`, or is marked `sqlite_only`, runs on SQLite alone.
+"""
+
+import os
+
+import pytest
+
+from benchmarks.postgres import Postgres, find_programs
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite_only: about what only a SQLite store has")
+
+
+def pytest_generate_tests(metafunc):
+    if "location" in metafunc.fixturenames:
+        alone = "path" in metafunc.fixturenames or metafunc.definition.get_closest_marker("sqlite_only")
+        metafunc.parametrize("location", ["sqlite"] if alone else ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if (programs := find_programs()) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with Postgres(programs, durable=False) as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    with postgres.database() as url:
+        yield url
+
+
+@pytest.fixture
+def location(request, tmp_path):
+    """Where a new store may be made: the path of a file, or the URL of an empty database."""
+    return str(tmp_path / "dst.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
