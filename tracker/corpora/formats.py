@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ontology_store.errors import InvalidInputError
+from tracker.corpora.hwu import read_hwu
+from tracker.corpora.multidogo import read_multidogo
 from tracker.corpora.multiwoz import read_multiwoz
 from tracker.corpora.restaurant8k import read_restaurant8k
 from tracker.corpora.sgd import read_sgd
@@ -31,6 +33,8 @@ FORMATS: Mapping[str, Format] = {
     "woz": Format(read_woz, "ontology_dstc2_en.json and woz_{train,validate,test}_en.json"),
     "restaurant8k": Format(read_restaurant8k, "train_0.json and test.json"),
     "snips": Format(read_snips, "a folder an intent, with train_INTENT_full.json and validate_INTENT.json"),
+    "hwu": Format(read_hwu, "trainset/ and testset/csv/, each with a SCENARIO_INTENT.csv an intent"),
+    "multidogo": Format(read_multidogo, "splits_annotated_at_turn_level/DOMAIN/{train,dev,test}.tsv"),
 }
 
 

@@ -1,12 +1,15 @@
 """What the corpora of single turns with spans share."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TypeVar
 
 from text_to_num import text2num
 
 from ontology_store.schema import Slot
+from tracker.corpora.labels import commonest_values
 from tracker.dialogue import Mention, Message
 
 T = TypeVar("T")
@@ -44,3 +47,16 @@ def _digits(words: str) -> str | None:
         return str(int(words) if words.isdecimal() else text2num(words.lower(), "en"))
     except ValueError:
         return None
+
+
+def with_values(slots: Iterable[Slot], turns: Iterable[Message], least: int = 1) -> tuple[Slot, ...]:
+    """The slots, each entity among them listing the values that at least `least` of the turns give it."""
+    said: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for turn in turns:
+        for mention in turn.mentions or ():
+            said[mention.slot][mention.value] += 1
+    often = {slot: Counter({v: n for v, n in counts.items() if n >= least}) for slot, counts in said.items()}
+    return tuple(
+        replace(s, values=commonest_values(often[s.id])) if s.type == "entity" and s.id in often else s
+        for s in slots
+    )

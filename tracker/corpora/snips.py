@@ -1,13 +1,11 @@
 """The SNIPS 2017 benchmark: single requests with spans. Each of its intents is a domain."""
 
-from collections import Counter, defaultdict
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ontology_store.schema import Domain, Ontology, Slot, SlotType
-from tracker.corpora.labels import commonest_values, load_json
-from tracker.corpora.single_turns import in_split, labelled_turn
+from tracker.corpora.labels import load_json
+from tracker.corpora.single_turns import in_split, labelled_turn, with_values
 from tracker.dialogue import Corpus, Dialogue, Message
 
 _TYPES: dict[str, SlotType] = {
@@ -69,11 +67,5 @@ def _slot(domain: str, name: str) -> Slot:
 
 
 def _slots(domain: str, turns: list[Message]) -> tuple[Slot, ...]:
-    said: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for turn in turns:
-        for mention in turn.mentions or ():
-            said[mention.slot.partition("-")[2]][mention.value] += 1
-    slots = (_slot(domain, name) for name in sorted(said))
-    return tuple(
-        replace(s, values=commonest_values(said[s.name])) if s.type == "entity" else s for s in slots
-    )
+    names = {mention.slot.partition("-")[2] for turn in turns for mention in turn.mentions or ()}
+    return with_values((_slot(domain, name) for name in sorted(names)), turns)
