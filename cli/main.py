@@ -11,8 +11,10 @@ from cli import ontology
 from cli.chat import chat
 from cli.evaluate import evaluate
 from cli.group import Group
+from cli.migrate import migrate
 from cli.output import notice, show
 from cli.reindex import reindex
+from cli.serve import serve
 from cli.track import track
 from cli.train import train
 from ontology_store.errors import DstError
@@ -26,6 +28,8 @@ app.command()(chat)
 app.command("eval")(evaluate)
 app.command()(reindex)
 app.command()(train)
+app.command()(serve)
+app.command()(migrate)
 
 
 def _show_version(asked: bool) -> None:
