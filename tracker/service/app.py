@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
@@ -30,7 +29,7 @@ def create_app(settings: Settings) -> FastAPI:
     app = FastAPIOffline(
         title="dst",
         summary="Dialogue state tracking against an ontology that can be edited at any time.",
-        version=version("ontology-dst"),
+        version="1",
         redoc_url=None,
         static_url="/docs/static",
         swagger_ui_parameters={"validatorUrl": None},

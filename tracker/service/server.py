@@ -91,13 +91,14 @@ def _listen(settings: Settings) -> socket.socket:
 
 
 def _start_worker(settings: Settings) -> "FastAPI":
-    from tracker.service.app import create_app
-
+    """Any failure here stops the server, which would otherwise replace the worker without end."""
     Thread(target=_stop_with_supervisor, daemon=True).start()
     try:
+        from tracker.service.app import create_app
+
         return create_app(settings)
-    except DstError as error:
-        logging.getLogger("dst").error("%s", error)
+    except Exception as error:
+        logging.getLogger("dst").error("%s", error, exc_info=not isinstance(error, DstError))
         sys.exit(STARTUP_FAILURE)
 
 
