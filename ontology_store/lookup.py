@@ -26,6 +26,10 @@ class ValueList(Protocol):
 
     def __len__(self) -> int: ...
 
+    @property
+    def encoded(self) -> "ValueList":
+        """The part of the list whose vectors are at hand. That leaves out a dialogue's own values."""
+
     def head(self, limit: int) -> Sequence[Value]:
         """The first values, in listed order."""
 
@@ -42,6 +46,8 @@ class ValueList(Protocol):
 class Snapshot(Protocol):
     """The ontology at one revision. It never changes, and may be shared between threads."""
 
+    def __hash__(self) -> int: ...
+
     @property
     def revision(self) -> int: ...
 
@@ -53,6 +59,9 @@ class Snapshot(Protocol):
 
     def values(self, slot: str) -> ValueList:
         """The slot's list, following `values_from`. The same object each time; empty if it has none."""
+
+    def lists_with(self, keys: Collection[str]) -> Mapping[str, Mapping[str, Sequence[Form]]]:
+        """`by_key` of every slot's list that holds any of the keys, by slot. Other lists cost nothing."""
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         """BERT_sv's unit vectors for any texts, one row each."""

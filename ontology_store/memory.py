@@ -10,7 +10,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ontology_store.lookup import Form, Vectors
+from ontology_store.lookup import Form, Snapshot, Vectors
 from ontology_store.schema import Ontology, Slot, Value
 from ontology_store.text import loose_key
 
@@ -58,6 +58,10 @@ class MemoryValues:
     def __len__(self) -> int:
         return len(self._values)
 
+    @property
+    def encoded(self) -> "MemoryValues":
+        return self
+
     def head(self, limit: int) -> Sequence[Value]:
         return self._values[:limit]
 
@@ -79,6 +83,41 @@ class MemoryValues:
         return self._vectorise([form.text for form in self._forms])
 
 
+class KeyDirectory:
+    """Which lists have held each loose key. It only grows, so threads and revisions can share it."""
+
+    def __init__(self) -> None:
+        self._owners: dict[str, tuple[str, ...]] = {}
+
+    def add(self, owners_and_keys: Iterable[tuple[str, str]]) -> None:
+        for owner, key in owners_and_keys:
+            if owner not in (owners := self._owners.get(key, ())):
+                self._owners[key] = (*owners, owner)
+
+    def holders(self, keys: Collection[str]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for key in filter(self._owners.__contains__, keys):
+            for owner in self._owners[key]:
+                found.setdefault(owner, []).append(key)
+        return found
+
+
+def list_users(slots: Iterable[Slot]) -> dict[str, list[str]]:
+    """For each slot that holds a list, the slots that use it: itself, and those that share it."""
+    users: dict[str, list[str]] = {}
+    for slot in slots:
+        users.setdefault(slot.values_from or slot.id, []).append(slot.id)
+    return users
+
+
+def found_by_slot(
+    ontology: Snapshot, users: Mapping[str, Sequence[str]], asked: Mapping[str, Collection[str]]
+) -> dict[str, Mapping[str, Sequence[Form]]]:
+    """Ask each owner's list for its keys, and give the answer to all the slots that use the list."""
+    found = {owner: ontology.values(owner).by_key(keys) for owner, keys in asked.items() if owner in users}
+    return {slot: forms for owner, forms in found.items() if forms for slot in users[owner]}
+
+
 class MemorySnapshot:
     revision = 0
 
@@ -87,6 +126,7 @@ class MemorySnapshot:
         self.slots = ontology.slots
         self._vectorise = vectorise
         self._lists: dict[str, MemoryValues] = {}
+        self._users = list_users(self.slots.values())
 
     def snapshot(self) -> "MemorySnapshot":
         """So that it can stand in for a store."""
@@ -97,6 +137,16 @@ class MemorySnapshot:
         if owner not in self._lists:
             self._lists[owner] = MemoryValues(self.slots[owner].values, self._vectorise)
         return self._lists[owner]
+
+    def lists_with(self, keys: Collection[str]) -> Mapping[str, Mapping[str, Sequence[Form]]]:
+        return found_by_slot(self, self._users, self._directory.holders(keys))
+
+    @cached_property
+    def _directory(self) -> KeyDirectory:
+        directory = KeyDirectory()
+        for slot in self.slots.values():
+            directory.add((slot.id, loose_key(text)) for value in slot.values for text in value.forms)
+        return directory
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         return self._vectorise(texts)

@@ -17,14 +17,14 @@ from ontology_store.encoder import Encoder, default_encoder
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.document import Document
 from ontology_store.files.formats import read_file, write_file
-from ontology_store.index import remove_other_files
 from ontology_store.schema import Ontology, Value
 from ontology_store.search import Match, search
 from ontology_store.snapshot import StoreSnapshot
 from ontology_store.sql.database import Create, Database, read_head
 from ontology_store.sql.engine import IN_MEMORY, locate
-from ontology_store.sql.published import read_history, read_ontology
+from ontology_store.sql.published import read_contents, read_history, read_ontology
 from ontology_store.validation import MAX_DESCRIPTION, clean_text, with_options
+from ontology_store.value_lists import ListSource
 from ontology_store.vectors import VectorStore
 
 PathLike = str | os.PathLike[str]
@@ -51,19 +51,19 @@ class OntologyStore:
         create: Create = True,
         encoder: Encoder | None = None,
         timeout: float = 15,
+        device: str = "cpu",
     ) -> None:
         """Open a SQLite file, a database URL or ":memory:".
 
         A missing store is created empty; `create=False` refuses, and `create="on_edit"` waits for an edit
-        that passes its checks. `timeout` is the seconds to wait for another writer.
+        that passes its checks. `timeout` is the seconds to wait for another writer. With the `device`
+        "cuda", long lists are searched on the GPU if faiss-gpu is installed.
         """
         self._database = Database(locate(location), create, timeout)
         self.encoder = encoder or default_encoder()
         self.name = self._database.location.name
-        file = self._database.location.file
-        self._index_folder = file and file.with_name(f"{file.name}.index")
-        self._vectors = VectorStore(self._database, self.encoder)
-        self._editor = Editor(self._database, self._vectors)
+        self._source = ListSource(self._database, VectorStore(self._database, self.encoder), device)
+        self._editor = Editor(self._source)
         self._snapshot: StoreSnapshot | None = None
         self._loading = Lock()
 
@@ -91,17 +91,17 @@ class OntologyStore:
 
     def snapshot(self) -> StoreSnapshot:
         """The latest revision, whoever published it. While that is unchanged, this reads one row."""
-        with self._database.read() as connection:
-            head = read_head(connection)
         snapshot = self._snapshot
-        if snapshot is not None and snapshot.head == head:
-            return snapshot
+        with self._database.read() as connection:
+            if snapshot is not None and snapshot.contents.head == read_head(connection):
+                return snapshot
         with self._loading:
-            if self._snapshot is None or self._snapshot.head != head:
-                self._snapshot = StoreSnapshot(
-                    self._database, self._vectors, self._index_folder, self._snapshot
-                )
-            return self._snapshot
+            snapshot = self._snapshot
+            with self._database.read() as connection:
+                contents = read_contents(connection, snapshot.contents if snapshot else None)
+            if snapshot is None or snapshot.contents is not contents:
+                self._snapshot = snapshot = StoreSnapshot(contents, self._source, snapshot)
+            return snapshot
 
     def add_value(self, slot: str, *values: str | Value, synonyms: Sequence[str] = ()) -> Edit:
         given = [value if isinstance(value, Value) else Value(value) for value in values]
@@ -176,9 +176,11 @@ class OntologyStore:
             lambda draft: draft.remove_intent(intent), f"remove-intent {intent}", [intent]
         )
 
-    def revert(self, revision: int) -> Edit:
+    def revert(self, revision: int, progress: Progress = no_progress) -> Edit:
         """Publish a new revision with that one's content."""
-        return self._editor.apply(lambda draft: draft.revert(revision), f"revert {revision}")
+        return self._editor.apply(
+            lambda draft: draft.revert(revision), f"revert {revision}", progress=progress
+        )
 
     def import_ontology(
         self,
@@ -207,8 +209,16 @@ class OntologyStore:
     def _import(
         self, document: Document, summary: str, replace: bool, dry_run: bool, progress: Progress
     ) -> Edit:
+        lists = (*document.lists.values(), *(slot.values for slot in document.ontology.slots.values()))
+        total = sum(map(len, lists))
+
+        def step(draft: Draft) -> None:
+            progress("Comparing", 0, total)
+            importing.apply(draft, document, replace)
+            progress("Comparing", total, total)
+
         edit = self._editor.apply(
-            lambda draft: importing.apply(draft, document, replace),
+            step,
             f"{summary} --replace" if replace else summary,
             list(document.lists),
             dry_run=dry_run,
@@ -219,7 +229,7 @@ class OntologyStore:
     def export(self, path: PathLike | None = None) -> Ontology:
         """The whole ontology with its values, also written to `path` if that is given."""
         with self._database.read() as connection:
-            ontology = read_ontology(connection, read_head(connection).revision)
+            ontology = read_ontology(connection, read_contents(connection))
         if path is not None:
             write_file(path, ontology)
         return ontology
@@ -234,12 +244,6 @@ class OntologyStore:
 
     def reindex(self, progress: Progress = no_progress) -> Reindexed:
         """Publish edits made in plain SQL, encode what has no vector, and rebuild every index."""
-        edit, encoded = self._editor.publish_plain_edits(progress)
-        indexes = self.snapshot().indexes()
-        for done, index in enumerate(indexes):
-            progress("Indexing", done, len(indexes))
-            index.rebuild()
-        progress("Indexing", len(indexes), len(indexes))
-        if self._index_folder is not None:
-            remove_other_files(self._index_folder, indexes)
-        return Reindexed(edit, encoded, len(indexes))
+        with self._editor.in_bulk(progress):
+            edit, encoded = self._editor.publish_plain_edits(progress)
+            return Reindexed(edit, encoded, self.snapshot().rebuild_indexes(progress))

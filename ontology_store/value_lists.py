@@ -1,115 +1,121 @@
-"""A slot's stored values: in memory while they are few, and queried in SQL when they are many."""
+"""A slot's stored values: in memory while they are few, and in mapped files when they are many."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+import os
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
+from threading import Lock
 
-from ontology_store.index import Index
+from ontology_store.catalogue.layers import Layers, nearest_values
+from ontology_store.catalogue.shelf import Shelf
+from ontology_store.index import Index, file_in
 from ontology_store.lookup import Form, Vectors
-from ontology_store.memory import MemoryValues, closest_spellings, first_of_each_value
-from ontology_store.names import CONTROL
+from ontology_store.memory import KeyDirectory, MemoryValues
 from ontology_store.schema import Value
 from ontology_store.sql.database import Database
-from ontology_store.sql.published import FormRow, StoredList, as_values, read_forms
+from ontology_store.sql.engine import Location
+from ontology_store.sql.lists import FormRow, StoredList, as_values, read_keys
 from ontology_store.vectors import VectorStore
 
 LONGEST_IN_MEMORY = 2000
 
-_VALUES_A_PAGE = 5000
-# Enough for most searches to be answered at once, though a value's synonyms crowd together.
-_FORMS_A_VALUE = 4
+
+def is_long(stored: StoredList) -> bool:
+    return stored.size > LONGEST_IN_MEMORY
 
 
-def _nearest(
-    index: Index, forms_of: Callable[[Sequence[int]], Sequence[Form]], vector: Vectors, limit: int
-) -> Sequence[Form]:
-    count = limit * _FORMS_A_VALUE
-    while True:
-        ids = index.search(vector, count)
-        found = first_of_each_value(forms_of(ids), limit)
-        if len(found) >= limit or len(ids) < count:
-            return found
-        count *= _FORMS_A_VALUE
+def _index_folder(location: Location) -> Path | None:
+    """Beside a file. For a server, in the user's cache, which each machine fills for itself."""
+    if location.server is None:
+        return location.file and location.file.with_name(f"{location.file.name}.index")
+    cache = os.environ.get("DST_CACHE") or os.path.expanduser("~/.cache/dst")  # noqa: PTH111  (never raises)
+    return file_in(Path(cache), location.server.render_as_string(hide_password=True))
+
+
+class ListSource:
+    """What the lists of all of a store's revisions are loaded from, and share."""
+
+    def __init__(self, database: Database, vectors: VectorStore, device: str) -> None:
+        self.database = database
+        self.vectors = vectors
+        self.folder = _index_folder(database.location)
+        self._device = device
+        self._shelves: dict[str, Shelf] = {}
+        self._directory = KeyDirectory()
+        self._in_directory: dict[str, str] = {}
+        self._filing = Lock()
+
+    def open(self, stored: StoredList) -> "ShortList | LongList":
+        return LongList(stored, self) if is_long(stored) else ShortList(stored, self)
+
+    def shelf(self, slot: str) -> Shelf:
+        if slot not in self._shelves:
+            self._shelves.setdefault(
+                slot, Shelf(slot, self.database, self.vectors, self.folder, self._device)
+            )
+        return self._shelves[slot]
+
+    def directory(self, lists: Iterable[StoredList]) -> KeyDirectory:
+        """One that has the keys of these short lists. Only those that it has not seen are read."""
+        with self._filing:
+            if new := [stored for stored in lists if self._in_directory.get(stored.slot) != stored.token]:
+                with self.database.read() as connection:
+                    self._directory.add(read_keys(connection, new))
+                self._in_directory.update((stored.slot, stored.token) for stored in new)
+        return self._directory
 
 
 class ShortList(MemoryValues):
-    def __init__(
-        self, stored: StoredList, database: Database, vectors: VectorStore, folder: Path | None
-    ) -> None:
-        with database.read() as connection:
+    def __init__(self, stored: StoredList, source: ListSource) -> None:
+        with source.database.read() as connection:
             rows = stored.rows(connection)
+        vectors = source.vectors
         super().__init__(as_values(rows).values(), vectors.get)
-        self._by_serial = forms = {row.serial: row.form for row in rows}
+        self._rows = {row.serial: row for row in rows}
         self.index = Index(
-            folder,
+            source.folder,
             f"values {stored.slot}",
             stored.token,
             vectors.encoder,
-            lambda: [(list(forms), vectors.get([form.text for form in forms.values()]))],
+            lambda: ([row.serial for row in rows], vectors.get([row.text for row in rows])),
         )
 
     def nearest(self, vector: Vectors, limit: int) -> Sequence[Form]:
-        if not self._by_serial:
-            return []
-        return _nearest(self.index, lambda ids: [self._by_serial[serial] for serial in ids], vector, limit)
+        def search(count: int) -> list[tuple[float, FormRow]]:
+            return [(score, self._rows[serial]) for score, serial in self.index.search(vector, count)]
 
-
-def _pages(stored: StoredList, database: Database) -> Iterator[Sequence[FormRow]]:
-    """The whole list in order, without holding it in memory or holding a connection."""
-    with database.read() as connection:
-        stop = stored.next_position(connection)
-    for start in range(0, stop, _VALUES_A_PAGE):
-        with database.read() as connection:
-            rows = stored.rows_between(connection, start, start + _VALUES_A_PAGE)
-        yield rows
+        return [row.form for _, row in nearest_values(search, limit)] if self._rows else []
 
 
 class LongList:
-    def __init__(
-        self, stored: StoredList, database: Database, vectors: VectorStore, folder: Path | None
-    ) -> None:
+    """Its files are mapped at the first search."""
+
+    def __init__(self, stored: StoredList, source: ListSource) -> None:
         self._stored = stored
-        self._database = database
-        self.index = Index(
-            folder,
-            f"values {stored.slot}",
-            stored.token,
-            vectors.encoder,
-            lambda: (
-                ([row.serial for row in rows], vectors.fetch([row.text for row in rows]))
-                for rows in _pages(stored, database)
-            ),
-        )
+        self._source = source
+        self._opened: Layers | None = None
 
     def __len__(self) -> int:
         return self._stored.size
 
+    @property
+    def encoded(self) -> "LongList":
+        return self
+
     def head(self, limit: int) -> Sequence[Value]:
-        with self._database.read() as connection:
+        with self._source.database.read() as connection:
             return list(as_values(self._stored.first_rows(connection, limit)).values())
 
     def by_key(self, keys: Collection[str]) -> Mapping[str, Sequence[Form]]:
-        found: dict[str, list[Form]] = {}
-        # No stored key has a control character, and a database driver may refuse one.
-        wanted = {key for key in keys if not CONTROL.search(key)}
-        with self._database.read() as connection:
-            for row in self._stored.rows_with(connection, "loose_key", wanted):
-                found.setdefault(row.loose_key, []).append(row.form)
-        return found
+        return self._layers().by_key(keys)
 
     def near_spelling(self, keys: Sequence[str]) -> Mapping[str, tuple[Form, float]]:
-        found: dict[str, tuple[Form, float]] = {}
-        for rows in _pages(self._stored, self._database) if keys else ():
-            known: dict[str, FormRow] = {}
-            for row in rows:
-                known.setdefault(row.loose_key, row)
-            for key, (near, similarity) in closest_spellings(keys, list(known)).items():
-                if key not in found or similarity > found[key][1]:
-                    found[key] = (known[near].form, similarity)
-        return found
+        return self._layers().near_spelling(keys)
 
     def nearest(self, vector: Vectors, limit: int) -> Sequence[Form]:
-        return _nearest(self.index, self._forms_of, vector, limit)
+        return self._layers().nearest(vector, limit)
 
-    def _forms_of(self, serials: Sequence[int]) -> Sequence[Form]:
-        with self._database.read() as connection:
-            return read_forms(connection, serials)
+    def _layers(self) -> Layers:
+        # Not a `cached_property`, whose lock in Python 3.11 would hold up every list while one is built.
+        if self._opened is None:
+            self._opened = self._source.shelf(self._stored.slot).open(self._stored)
+        return self._opened

@@ -2,19 +2,18 @@
 
 import hashlib
 from collections import OrderedDict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from threading import Lock
 
 import numpy as np
-from sqlalchemy import Connection, select
+from sqlalchemy import bindparam, func, select
 
 from ontology_store.changes import Part, Progress
 from ontology_store.encoder import Encoder
 from ontology_store.lookup import Vectors
 from ontology_store.schema import Slot, Value
+from ontology_store.sql.batching import batches, execute_many
 from ontology_store.sql.database import Database
-from ontology_store.sql.published import batches
-from ontology_store.sql.publishing import execute_many
 from ontology_store.sql.tables import vectors as table
 from ontology_store.text import content_words, spoken_name
 
@@ -24,6 +23,12 @@ MAX_CACHED = 20_000
 _HALF = np.dtype("<f2")
 # About a second's work, which is what an interrupted import loses.
 _ENCODED_AT_ONCE = 1024
+
+_THESE = table.c.encoder == bindparam("encoder"), table.c.text_hash.in_(bindparam("hashes", expanding=True))
+_WHOLE = func.length(table.c.vector) == bindparam("size")
+_VECTORS = select(table.c.text_hash, table.c.vector).where(*_THESE, _WHOLE)
+_HASHES = select(table.c.text_hash).where(*_THESE, _WHOLE)
+_DELETE = table.delete().where(*_THESE)
 
 
 def texts_of(item: Part | Value) -> Sequence[str]:
@@ -64,23 +69,27 @@ class VectorStore:
 
     def fetch(self, texts: Sequence[str]) -> Vectors:
         """Like `get`, for more texts than the cache should see."""
+        hashes = list(map(_hash, texts))
+        stored: dict[bytes, bytes] = {}
         with self._database.read() as connection:
-            stored = self._stored(connection, texts)
-        vectors = np.empty((len(texts), self.encoder.dimension), np.float32)
-        for row, text in enumerate(texts):
-            if text in stored:
-                vectors[row] = np.frombuffer(stored[text], _HALF)
-        if missing := [row for row, text in enumerate(texts) if text not in stored]:
+            for batch in batches(sorted(hashes)):
+                stored.update(connection.execute(_VECTORS, self._asking(batch)).all())
+        blank = bytes(self.encoder.dimension * _HALF.itemsize)
+        halves = np.frombuffer(b"".join([stored.get(each, blank) for each in hashes]), _HALF)
+        vectors = halves.reshape(-1, self.encoder.dimension).astype(np.float32)
+        if missing := [row for row, each in enumerate(hashes) if each not in stored]:
             vectors[missing] = self.encoder.encode([texts[row] for row in missing])
         return vectors
 
     def store(self, texts: Iterable[str], progress: Progress) -> int:
         """Encode those that SQL lacks, and say how many. The write lock is held only to insert a batch."""
-        missing = []
-        for batch in batches(dict.fromkeys(texts)):
+        by_hash = {_hash(text): text for text in texts}
+        missing: list[str] = []
+        # In the order of the table's key, so that each batch reads and writes few of its pages.
+        for hashes in batches(sorted(by_hash)):
             with self._database.read() as connection:
-                stored = self._stored(connection, batch)
-            missing += [text for text in batch if text not in stored]
+                stored = set(connection.scalars(_HASHES, self._asking(hashes)))
+            missing += [by_hash[each] for each in hashes if each not in stored]
         done = 0
         for batch in batches(missing, _ENCODED_AT_ONCE):
             progress("Encoding", done, len(missing))
@@ -90,26 +99,17 @@ class VectorStore:
         return done
 
     def _insert(self, texts: Sequence[str], vectors: Vectors) -> None:
-        encoder = self.encoder.fingerprint
+        hashes = list(map(_hash, texts))
+        records = [
+            {"encoder": self.encoder.fingerprint, "text_hash": each, "vector": vector.tobytes()}
+            for each, vector in zip(hashes, vectors.astype(_HALF), strict=True)
+        ]
         with self._database.write() as connection:
             # Another process may have stored some since, and a damaged row is replaced.
-            for batch in batches(map(_hash, texts)):
-                connection.execute(
-                    table.delete().where(table.c.encoder == encoder, table.c.text_hash.in_(batch))
-                )
-            records = (
-                {"encoder": encoder, "text_hash": _hash(text), "vector": vector.tobytes()}
-                for text, vector in zip(texts, vectors.astype(_HALF), strict=True)
-            )
+            for batch in batches(hashes):
+                connection.execute(_DELETE, self._asking(batch))
             execute_many(connection, table.insert(), records)
 
-    def _stored(self, connection: Connection, texts: Collection[str]) -> dict[str, bytes]:
-        by_hash = {_hash(text): text for text in texts}
+    def _asking(self, hashes: Sequence[bytes]) -> dict[str, object]:
         size = self.encoder.dimension * _HALF.itemsize
-        query = select(table.c.text_hash, table.c.vector).where(table.c.encoder == self.encoder.fingerprint)
-        return {
-            by_hash[text_hash]: vector
-            for batch in batches(by_hash)
-            for text_hash, vector in connection.execute(query.where(table.c.text_hash.in_(batch)))
-            if len(vector) == size
-        }
+        return {"encoder": self.encoder.fingerprint, "hashes": hashes, "size": size}

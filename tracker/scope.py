@@ -1,24 +1,39 @@
 """An ontology as one dialogue sees it: some of its domains, and some values of the dialogue's own."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from ontology_store.lookup import Form, Snapshot, ValueList, Vectors
 from ontology_store.memory import MemoryValues, first_of_each_value
 from ontology_store.schema import Domain, Slot, Value
 from ontology_store.text import identity_key, loose_key
 from tracker.context import Context
+from tracker.dialogue import ExtraValues
+
+# A turn asks for its dialogue's lists several times, and the next turn asks again.
+_DIALOGUES_KEPT = 32
 
 
 class ScopedSnapshot:
-    def __init__(self, base: Snapshot, domains: Iterable[Domain], lists: Mapping[str, ValueList]) -> None:
+    def __init__(
+        self, base: Snapshot, domains: Iterable[Domain] | None, lists: Mapping[str, ValueList]
+    ) -> None:
+        """With None for `domains`, all are kept."""
         self._base = base
         self._lists = lists
         self.revision = base.revision
-        self.domains = {domain.name: domain for domain in domains}
-        self.slots = {slot.id: slot for domain in self.domains.values() for slot in domain.slots}
+        self.domains, self.slots = base.domains, base.slots
+        if domains is not None:
+            self.domains = {domain.name: domain for domain in domains}
+            self.slots = {slot.id: slot for domain in self.domains.values() for slot in domain.slots}
 
     def values(self, slot: str) -> ValueList:
         return self._lists[slot] if slot in self._lists else self._base.values(slot)
+
+    def lists_with(self, keys: Collection[str]) -> Mapping[str, Mapping[str, Sequence[Form]]]:
+        own = {slot: values.by_key(keys) for slot, values in self._lists.items()}
+        found = {**self._base.lists_with(keys), **own}
+        return {slot: forms for slot, forms in found.items() if forms and slot in self.slots}
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         return self._base.vectors(texts)
@@ -28,7 +43,7 @@ class ScopedSnapshot:
 
 
 class _JoinedValues:
-    """A stored list with a dialogue's own values before it."""
+    """A stored list with a dialogue's own values before it. Only `nearest` encodes those."""
 
     def __init__(self, own: ValueList, stored: ValueList, ontology: Snapshot) -> None:
         self._own = own
@@ -37,6 +52,10 @@ class _JoinedValues:
 
     def __len__(self) -> int:
         return len(self._own) + len(self._stored)
+
+    @property
+    def encoded(self) -> ValueList:
+        return self._stored
 
     def head(self, limit: int) -> Sequence[Value]:
         return [*self._own.head(limit), *self._stored.head(limit)][:limit]
@@ -70,17 +89,23 @@ def _respelt(values: Sequence[Value], stored: ValueList) -> list[Value]:
 
 
 def with_values(ontology: Snapshot, context: Context) -> Snapshot:
-    if not context.values:
-        return ontology
-    lists: dict[str, ValueList] = {}
-    for slot in ontology.slots.values():
-        if extra := context.values.get(slot.id) or context.values.get(slot.values_from or ""):
-            stored = ontology.values(slot.id)
-            own = MemoryValues(
-                extra.values if extra.only else _respelt(extra.values, stored), ontology.vectors
-            )
-            lists[slot.id] = own if extra.only else _JoinedValues(own, stored, ontology)
-    return ScopedSnapshot(ontology, ontology.domains.values(), lists)
+    return _with_lists(ontology, tuple(context.values.items())) if context.values else ontology
+
+
+@lru_cache(maxsize=_DIALOGUES_KEPT)
+def _with_lists(ontology: Snapshot, given: tuple[tuple[str, ExtraValues], ...]) -> Snapshot:
+    extras = dict(given)
+    lists = {
+        slot.id: _joined(ontology, slot, extra)
+        for slot in ontology.slots.values()
+        if (extra := extras.get(slot.id) or extras.get(slot.values_from or ""))
+    }
+    return ScopedSnapshot(ontology, None, lists)
+
+
+def _joined(ontology: Snapshot, slot: Slot, extra: ExtraValues) -> ValueList:
+    stored = MemoryValues((), ontology.vectors) if extra.only else ontology.values(slot.id)
+    return _JoinedValues(MemoryValues(_respelt(extra.values, stored), ontology.vectors), stored, ontology)
 
 
 def scoped(ontology: Snapshot, context: Context) -> Snapshot:

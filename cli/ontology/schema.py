@@ -1,14 +1,19 @@
 """Commands that edit slots, domains and intents."""
 
-from typing import Annotated, get_args
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
 from cli.edits import run_edit
 from cli.options import Db, Json, SlotId
+from cli.output import progress_bars
+from ontology_store.changes import Edit
 from ontology_store.errors import InvalidInputError
 from ontology_store.schema import SlotType
 from ontology_store.validation import SLOT_DEFAULTS
+
+if TYPE_CHECKING:
+    from ontology_store import OntologyStore
 
 app = typer.Typer()
 
@@ -140,4 +145,9 @@ def revert(
 
     Example: dst ontology revert 1
     """
-    run_edit(db, as_json, lambda store: store.revert(revision))
+
+    def edit(store: "OntologyStore") -> Edit:
+        with progress_bars() as progress:
+            return store.revert(revision, progress)
+
+    run_edit(db, as_json, edit)

@@ -22,7 +22,15 @@ def _integers(*names: str, nullable: bool = False) -> list[sa.Column[int]]:
 
 
 def _lifetime() -> list[sa.Column[int]]:
-    return [*_integers("added"), *_integers("removed", nullable=True)]
+    return [sa.Column("added", sa.BigInteger, nullable=False), sa.Column("removed", sa.BigInteger)]
+
+
+def _indexes(table: str, *columns: str, within: tuple[str, ...] = (), sparse: bool = False) -> None:
+    for column in columns:
+        filled = sa.text(f"{column} IS NOT NULL") if sparse else None
+        op.create_index(
+            f"{table}_by_{column}", table, [*within, column], sqlite_where=filled, postgresql_where=filled
+        )
 
 
 def upgrade() -> None:
@@ -34,8 +42,14 @@ def upgrade() -> None:
         "revisions",
         sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("time", sa.DateTime, nullable=False),
-        *_texts("summary"),
+        *_texts("token", "summary"),
         *_integers("added", "changed", "removed"),
+    )
+    op.create_table(
+        "stagings",
+        sa.Column("slot", sa.Text, primary_key=True),
+        sa.Column("version", sa.BigInteger, nullable=False),
+        *_integers("next_position"),
     )
     op.create_table(
         "vectors",
@@ -74,8 +88,16 @@ def _version_tables() -> None:
         *_texts("definition"),
         *_lifetime(),
     )
-    op.create_index("part_versions_by_name", "part_versions", ["name"])
-    op.create_table("list_versions", _serial(), *_texts("slot", "token"), *_integers("size"), *_lifetime())
+    _indexes("part_versions", "name", "added", "removed")
+    op.create_table(
+        "list_versions",
+        _serial(),
+        *_texts("slot", "token"),
+        *_integers("size"),
+        sa.Column("version", sa.BigInteger, nullable=False),
+        *_lifetime(),
+    )
+    _indexes("list_versions", "added", "token")
     op.create_index("list_versions_by_removed", "list_versions", ["removed", "slot"])
     op.create_table(
         "form_versions",
@@ -87,5 +109,5 @@ def _version_tables() -> None:
         *_lifetime(),
         sqlite_autoincrement=True,
     )
-    for column in ("position", "loose_key", "value_key", "value_id"):
-        op.create_index(f"form_versions_by_{column}", "form_versions", ["slot", column])
+    _indexes("form_versions", "position", "loose_key", "value_key", "added", within=("slot",))
+    _indexes("form_versions", "removed", "value_id", within=("slot",), sparse=True)

@@ -1,6 +1,7 @@
 """The ontology while it is being edited. Nothing here writes."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import count
 from operator import attrgetter
 
@@ -10,10 +11,23 @@ from ontology_store.changes import Change, Kind, Part
 from ontology_store.editing.list_draft import ListDraft
 from ontology_store.errors import InvalidInputError, UnknownNameError
 from ontology_store.names import check_name, quoted, split_id, unknown_name
-from ontology_store.schema import Domain, Intent, Slot, Value
-from ontology_store.sql.database import read_head
-from ontology_store.sql.published import PartKey, Placed, StoredList, as_values, read_lists, read_parts
+from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
+from ontology_store.sql.published import Contents, PartKey, Placed, assemble, read_contents_at
 from ontology_store.validation import WRITTEN_AS, at, check_values_fit, clean_description, with_options
+
+# An edit that reads and writes no more rows than this may hold the write lock while it does so.
+_MOST_AT_ONCE = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A checked edit, and the revision that it was worked out from."""
+
+    contents: Contents
+    changes: tuple[Change, ...]
+    new_positions: Mapping[str, range]
+    """For each list, the places given to values that it never had."""
+    is_large: bool
 
 
 def _rules_differ(old: object, new: Slot) -> bool:
@@ -27,11 +41,11 @@ class Draft:
     intents: dict[str, Intent]
     slots: dict[str, Slot]
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, contents: Contents) -> None:
         self.connection = connection
-        self.head = read_head(connection)
-        self.published = read_parts(connection, self.head.revision)
-        self._stored = read_lists(connection, self.head.revision)
+        self.head = contents.head
+        self.published = contents.parts
+        self._contents = contents
         self._lists: dict[str, ListDraft] = {}
         self._set_parts(self.published)
 
@@ -82,7 +96,7 @@ class Draft:
 
     def own_values(self, slot: str) -> ListDraft:
         if slot not in self._lists:
-            self._lists[slot] = ListDraft(self.connection, self._stored.get(slot) or StoredList(slot))
+            self._lists[slot] = ListDraft(self.connection, self._contents.list_of(slot))
         return self._lists[slot]
 
     def revert(self, revision: int) -> None:
@@ -90,15 +104,24 @@ class Draft:
             raise UnknownNameError(
                 f"No revision {revision}: the latest is {self.head.revision}. See: dst ontology history"
             )
-        self._set_parts(read_parts(self.connection, revision))
-        then = read_lists(self.connection, revision)
-        for slot in {**self._stored, **then}:
-            if then.get(slot) != self._stored.get(slot):
-                self.own_values(slot).restore(
-                    as_values(then[slot].rows(self.connection)) if slot in then else {}
-                )
+        then = read_contents_at(self.connection, revision)
+        self._set_parts(then.parts)
+        for slot, stored in self._contents.lists.items():
+            if then.list_of(slot) != stored:
+                self.own_values(slot).revert(then.list_of(slot))
 
-    def changes(self) -> tuple[Change, ...]:
+    def ontology(self) -> Ontology:
+        parts = [part for parts in self._by_kind().values() for part in parts.values()]
+        return assemble(parts, {slot: self.own_values(slot).everything() for slot in self.slots})
+
+    def plan(self) -> Plan:
+        changes, lists = self._changes(), self._lists
+        rows = sum(len(c.after.forms) if isinstance(c.after, Value) else 1 for c in changes)
+        rows += sum(values.values_read for values in lists.values())
+        new_positions = {slot: values.new_positions for slot, values in lists.items()}
+        return Plan(self._contents, changes, new_positions, rows > _MOST_AT_ONCE)
+
+    def _changes(self) -> tuple[Change, ...]:
         """How the draft differs from what is published. Raises unless it is a valid ontology."""
         parts = list(self._part_changes())
         values = [change for values in self._lists.values() for change in values.changes()]

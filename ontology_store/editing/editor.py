@@ -1,32 +1,37 @@
 """The path of every edit: work it out, encode what it adds, then take the lock and publish."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import cache
+from itertools import islice
 from pathlib import Path
+from threading import Lock
 
 from sqlalchemy import Connection
 
-from ontology_store.changes import Change, Edit, Part, Progress, no_progress
+from ontology_store.changes import Edit, Part, Progress, no_progress
 from ontology_store.editing import importing
+from ontology_store.editing.bulk import BulkEdit
 from ontology_store.editing.cautions import cautions
-from ontology_store.editing.draft import Draft
-from ontology_store.errors import UnknownNameError
+from ontology_store.editing.draft import Draft, Plan
+from ontology_store.errors import StoreError, UnknownNameError
 from ontology_store.files.document import parse_ontology
 from ontology_store.files.trees import parse_yaml
 from ontology_store.names import printable
 from ontology_store.schema import Ontology, Value
-from ontology_store.sql import plain
+from ontology_store.sql import plain, staging
 from ontology_store.sql.database import Database, read_head
 from ontology_store.sql.engine import IN_MEMORY, locate
-from ontology_store.sql.published import read_ontology
+from ontology_store.sql.published import Contents, read_contents
 from ontology_store.sql.publishing import publish
-from ontology_store.vectors import VectorStore, texts_of
+from ontology_store.value_lists import ListSource, is_long
+from ontology_store.vectors import texts_of
 
 Step = Callable[[Draft], object]
 
 _STARTER = Path(__file__).parents[1] / "starter.yaml"
 _LONGEST_SUMMARY = 200
+_ATTEMPTS = 3
 
 
 @cache
@@ -46,25 +51,21 @@ def _seed(draft: Draft) -> None:
     importing.merge(draft, starter())
 
 
-def _drafted(connection: Connection, *steps: Step) -> Draft:
-    draft = Draft(connection)
+def _drafted(connection: Connection, known: Contents | None, *steps: Step) -> Draft:
+    draft = Draft(connection, read_contents(connection, known))
     for step in steps:
         step(draft)
     return draft
 
 
-def _plan(connection: Connection, *steps: Step) -> Sequence[Change]:
-    return _drafted(connection, *steps).changes()
-
-
-def _commit(connection: Connection, changes: Sequence[Change], summary: str) -> None:
-    if changes:
-        publish(connection, changes, printable(summary[:_LONGEST_SUMMARY]))
-        plain.mirror(connection, changes)
+def _commit(connection: Connection, plan: Plan, summary: str) -> None:
+    if plan.changes:
+        publish(connection, plan.contents, plan.changes, summary)
+        plain.mirror(connection, plan.changes)
 
 
 def publish_starter(connection: Connection) -> None:
-    _commit(connection, _plan(connection, _seed), "starter ontology")
+    _commit(connection, _drafted(connection, None, _seed).plan(), "starter ontology")
 
 
 def _preview_on_starter(step: Step) -> Edit:
@@ -74,21 +75,19 @@ def _preview_on_starter(step: Step) -> Edit:
         scratch.write() as connection,
     ):
         publish_starter(connection)
-        draft = _drafted(connection, step)
-        changes = draft.changes()
+        draft = _drafted(connection, None, step)
+        changes = draft.plan().changes
         return Edit(
             0, changes, notes=("The store would start from the starter ontology.", *cautions(draft, changes))
         )
 
 
-def _replace_from_plain(draft: Draft) -> None:
-    importing.replace(draft, plain.read_plain(draft.connection, draft.published))
-
-
 class Editor:
-    def __init__(self, database: Database, vectors: VectorStore) -> None:
-        self._database = database
-        self._vectors = vectors
+    def __init__(self, source: ListSource) -> None:
+        self._source = source
+        self._database = source.database
+        self._known: Contents | None = None
+        self._bulk = Lock()
 
     def apply(
         self,
@@ -101,46 +100,107 @@ class Editor:
     ) -> Edit:
         """`about` names the slots, intents or domains that the step expects to find."""
         with self._database.read() as connection:
-            head = read_head(connection)
-            seeding = _seeds(head.revision, about)
+            self._known = known = read_contents(connection, self._known)
+            seeding = _seeds(known.head.revision, about)
             if seeding and dry_run:
                 return _preview_on_starter(step)
             try:
-                draft = _drafted(connection, _seed, step) if seeding else _drafted(connection, step)
-                changes: Sequence[Change] = draft.changes()
+                draft = _drafted(connection, known, *((_seed, step) if seeding else (step,)))
+                plan = draft.plan()
             except UnknownNameError:
-                if head.revision == 0 and about:
+                if known.head.revision == 0 and about:
                     # This fails too, but its error can offer the starter's name for a mistyped domain.
-                    _plan(connection, _seed, step)
+                    _drafted(connection, known, _seed, step).plan()
                 raise
-            notes = cautions(draft, changes)
-        if dry_run or not (changes or seeding):
-            return Edit(head.revision, tuple(changes), notes=notes)
-        self._store_vectors(changes, progress)
+            notes = cautions(draft, plan.changes)
+        del draft
+        if dry_run or not (plan.changes or seeding):
+            return Edit(plan.contents.head.revision, plan.changes, notes=notes)
+        self._encode(plan, progress)
+        publish = self._publish_in_stages if plan.is_large else self._publish_at_once
+        edit = publish(plan, step, printable(summary[:_LONGEST_SUMMARY]), seeding, progress)
+        return Edit(edit.revision, edit.changes, edit.seeded, notes)
+
+    def _publish_at_once(
+        self, plan: Plan, step: Step, summary: str, seeding: bool, progress: Progress
+    ) -> Edit:
         with self._database.write() as connection:
-            if seeding or read_head(connection) != head:
-                if seeding := _seeds(read_head(connection).revision, about):
-                    publish_starter(connection)
-                changes = _plan(connection, step)
-            _commit(connection, changes, summary)
-            return Edit(read_head(connection).revision, tuple(changes), seeding, notes)
+            seeded = seeding and _start_from_starter(connection)
+            if read_head(connection) != plan.contents.head:
+                plan = _drafted(connection, plan.contents, step).plan()
+            _commit(connection, plan, summary)
+            self._known = now = read_contents(connection, plan.contents)
+        for stored in map(now.list_of, plan.new_positions):
+            if is_long(stored):
+                self._source.shelf(stored.slot).keep_up(stored, progress)
+        return Edit(now.head.revision, plan.changes, seeded)
+
+    def _publish_in_stages(
+        self, plan: Plan, step: Step, summary: str, seeding: bool, progress: Progress
+    ) -> Edit:
+        def plans() -> Iterator[Plan]:
+            if not seeding:
+                yield plan
+            while True:
+                with self._database.read() as connection:
+                    again = _drafted(connection, plan.contents, step).plan()
+                self._encode(again, progress)
+                yield again
+
+        with self.in_bulk(progress):
+            with self._database.write() as connection:
+                seeded = seeding and _start_from_starter(connection)
+            edit = self._publish_first(plans(), summary, progress, mirror=True)
+            staging.settle(self._database, progress)
+        return Edit(edit.revision, edit.changes, seeded)
 
     def publish_plain_edits(self, progress: Progress) -> tuple[Edit, int]:
-        """Publish what the plain tables say, and store any vector that is missing. Also counts those."""
-        with self._database.read() as connection:
-            changes = _plan(connection, _replace_from_plain)
-            ontology = read_ontology(connection, read_head(connection).revision)
-        encoded = self._store_vectors(changes, progress) + self._vectors.store(_all_texts(ontology), progress)
-        with self._database.write() as connection:
-            # Again, as an edit in plain SQL does not show in the revision row.
-            if changes := _plan(connection, _replace_from_plain):
-                publish(connection, changes, "edits in plain SQL")
-            revision = read_head(connection).revision
-            plain.tidy(connection, read_ontology(connection, revision))
-        return Edit(revision, tuple(changes)), encoded
+        """Within `in_bulk`: publish what the plain tables say, and store and count missing vectors."""
+        encoded = []
 
-    def _store_vectors(self, changes: Iterable[Change], progress: Progress) -> int:
-        return self._vectors.store((text for c in changes if c.after for text in texts_of(c.after)), progress)
+        def plans() -> Iterator[Plan]:
+            while True:
+                with self._database.read() as connection:
+                    draft = _drafted(connection, self._known)
+                    rows = plain.read_rows(connection)
+                    importing.replace(draft, plain.parse(rows, draft.published))
+                    plan, ontology = draft.plan(), draft.ontology()
+                encoded.append(self._source.vectors.store(_all_texts(ontology), progress))
+                plain.tidy(self._database, rows, ontology)
+                yield plan
+
+        return self._publish_first(plans(), "edits in plain SQL", progress, mirror=False), sum(encoded)
+
+    @contextmanager
+    def in_bulk(self, progress: Progress) -> Iterator[None]:
+        """No other bulk edit runs meanwhile, and none is left half done."""
+        with self._bulk, staging.bulk_lock(self._database):
+            staging.settle(self._database, progress)
+            yield
+
+    def _publish_first(self, plans: Iterator[Plan], summary: str, progress: Progress, mirror: bool) -> Edit:
+        """Publish the first plan that no other edit gets in the way of."""
+        for plan in islice(plans, _ATTEMPTS):
+            if not plan.changes:
+                return Edit(plan.contents.head.revision, ())
+            if revision := BulkEdit(plan, self._source, progress).publish(summary, mirror):
+                return Edit(revision, plan.changes)
+            staging.settle(self._database, progress)
+        raise StoreError(
+            "Others kept editing the same values, so nothing was published. Retry when they stop."
+        )
+
+    def _encode(self, plan: Plan, progress: Progress) -> None:
+        self._source.vectors.store(
+            (text for c in plan.changes if c.after for text in texts_of(c.after)), progress
+        )
+
+
+def _start_from_starter(connection: Connection) -> bool:
+    """Unless another edit has come first."""
+    if is_empty := read_head(connection).revision == 0:
+        publish_starter(connection)
+    return is_empty
 
 
 def _all_texts(ontology: Ontology) -> Iterable[str]:

@@ -8,11 +8,14 @@ from sqlalchemy import Connection
 
 from ontology_store.changes import Change
 from ontology_store.errors import InvalidInputError, UnknownNameError
-from ontology_store.names import CONTROL, nearest_names, quoted
+from ontology_store.names import CONTROL, nearest_names, printable, quoted
 from ontology_store.schema import Value
-from ontology_store.sql.published import FormRow, StoredList, as_values
-from ontology_store.text import identity_key
+from ontology_store.sql.lists import FormRow, StoredList, as_values
+from ontology_store.text import identity_key, loose_key
 from ontology_store.validation import at, clean_value
+
+# In a longer list, a mistyped value is compared only with its neighbours in the alphabet.
+_MOST_COMPARED = 2000
 
 
 class ListDraft:
@@ -24,7 +27,7 @@ class ListDraft:
         self._by_key: dict[str, int] = {}
         self._by_id: dict[str, int] = {}
         self._complete = not stored.size
-        self._next = stored.next_position(connection)
+        self._first_new = self._next = stored.next_position(connection)
 
     def merge(self, values: Iterable[Value]) -> None:
         """Add values and synonyms. A value that is listed keeps its spelling, unless its id renames it."""
@@ -44,6 +47,15 @@ class ListDraft:
         self.everything()
         self._after, self._by_key, self._by_id = {}, {}, {}
         for position, value in values.items():
+            self._put(position, value)
+
+    def revert(self, then: StoredList) -> None:
+        """Go back to another version, reading only the values that differ."""
+        connection = self._connection
+        self._adopt(since := self.stored.rows_beyond(connection, then))
+        for position in {row.position for row in since}:
+            self._take(position)
+        for position, value in as_values(then.rows_beyond(connection, self.stored)).items():
             self._put(position, value)
 
     def remove(self, texts: Iterable[str]) -> None:
@@ -78,6 +90,14 @@ class ListDraft:
     def is_empty(self) -> bool:
         return not self._after and len(self._before) == self.stored.size
 
+    @property
+    def values_read(self) -> int:
+        return len(self._before)
+
+    @property
+    def new_positions(self) -> range:
+        return range(self._first_new, self._next)
+
     def listed_among(self, texts: Sequence[str]) -> list[str]:
         self._load(texts)
         return [text for text in texts if identity_key(text) in self._by_key]
@@ -105,17 +125,19 @@ class ListDraft:
 
     def _find(self, text: str) -> int:
         self._load([text])
-        if identity_key(text) not in self._by_key:
-            for value in self.everything():
-                if identity_key(text) in map(identity_key, value.synonyms):
-                    raise UnknownNameError(
-                        f"{quoted(text)} is a synonym of {quoted(value.value)} in {self.stored.slot}. "
-                        "Name that value, or use remove-synonym."
-                    )
-            raise self._unknown(
-                f"No value {quoted(text)}", text, (value.value for value in self.everything())
-            )
-        return self._by_key[identity_key(text)]
+        if (key := identity_key(text)) in self._by_key:
+            return self._by_key[key]
+        alike = self.stored.rows_with(self._connection, "loose_key", _storable([loose_key(text)]))
+        self._load(row.value for row in alike)
+        for value in self._after.values():
+            if key in map(identity_key, value.synonyms):
+                raise UnknownNameError(
+                    f"{quoted(text)} is a synonym of {quoted(value.value)} in {self.stored.slot}. "
+                    "Name that value, or use remove-synonym."
+                )
+        near = self.stored.values_around(self._connection, printable(key), _MOST_COMPARED)
+        known = dict.fromkeys([*(value.value for value in self._after.values()), *near])
+        raise self._unknown(f"No value {quoted(text)}", text, known)
 
     def _unknown(self, what: str, text: str, known: Iterable[str]) -> UnknownNameError:
         nearest = " or ".join(map(quoted, nearest_names(text, list(known))))
@@ -127,7 +149,7 @@ class ListDraft:
 
     def _load(self, texts: Iterable[str], ids: Iterable[str] = ()) -> None:
         if not self._complete:
-            keys = {key for key in map(identity_key, texts) if not CONTROL.search(key)}
+            keys = _storable(map(identity_key, texts))
             self._adopt(self.stored.rows_with(self._connection, "value_key", keys))
             self._adopt(self.stored.rows_with(self._connection, "value_id", ids))
 
@@ -153,6 +175,11 @@ class ListDraft:
         if value.id is not None:
             del self._by_id[value.id]
         return value
+
+
+def _storable(keys: Iterable[str]) -> list[str]:
+    """No stored key has a control character, and a database driver may refuse one."""
+    return sorted({key for key in keys if not CONTROL.search(key)})
 
 
 def _distinct(values: Iterable[Value]) -> list[Value]:

@@ -1,8 +1,9 @@
 """The plain tables, which people may edit by hand. Every edit keeps them in step; `reindex` reads them."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnClause, Connection, Table, bindparam, column, select
+from sqlalchemy import ColumnClause, Connection, Delete, Table, bindparam, column, select
 
 from ontology_store.changes import Change, Kind, Part
 from ontology_store.errors import InvalidInputError
@@ -10,9 +11,15 @@ from ontology_store.files.table import join_synonyms, split_synonyms
 from ontology_store.names import check_name, unknown_name
 from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
 from ontology_store.sql import tables
+from ontology_store.sql.batching import Record, batches, execute_many, with_pauses
+from ontology_store.sql.database import Database
+from ontology_store.sql.lists import StoredList, as_values
 from ontology_store.sql.published import PartKey, assemble
-from ontology_store.sql.publishing import Record, execute_many
+from ontology_store.text import identity_key
 from ontology_store.validation import SLOT_DEFAULTS, at, clean_description, clean_value, with_options
+
+Rows = Mapping[Table, Sequence[Sequence[Any]]]
+"""What the tables held at one moment, with each row's cells in the order of the columns."""
 
 # Each kind's table, and the columns that tell its rows apart.
 _TABLES: dict[Kind, tuple[Table, tuple[str, ...]]] = {
@@ -49,40 +56,86 @@ def mirror(connection: Connection, changes: Sequence[Change]) -> None:
         execute_many(connection, table.insert(), (_record(c.after, c.name) for c in mine if c.after))
 
 
-def tidy(connection: Connection, ontology: Ontology) -> None:
-    """Make the tables say exactly this: no blanks for defaults, no stray spaces, repeats or orphans."""
-    slots = ontology.slots.values()
-    wanted = {
-        tables.domains: map(_record, ontology.domains),
-        tables.intents: (_record(intent) for domain in ontology.domains for intent in domain.intents),
-        tables.slots: map(_record, slots),
-        tables.slot_values: (_record(value, slot.id) for slot in slots for value in slot.values),
-    }
-    for table, records in wanted.items():
-        names = [each.name for each in table.columns if not each.primary_key]
-        missing = {tuple(record[name] for name in names): record for record in records}
-        stray = [
-            {"serial": row["serial"]}
-            for row in _rows(connection, table)
-            if missing.pop(tuple(row[name] for name in names), None) is None
-        ]
-        execute_many(connection, table.delete().where(table.c.serial == bindparam("serial")), stray)
-        execute_many(connection, table.insert(), missing.values())
+def mirror_values(connection: Connection, stored: StoredList, texts: Sequence[str]) -> None:
+    """Make the rows of the values with these spellings say what the list does."""
+    table = tables.slot_values
+    for batch in batches(texts):
+        connection.execute(table.delete().where(table.c.slot == stored.slot, table.c.value.in_(batch)))
+    wanted = set(texts)
+    listed = as_values(stored.rows_with(connection, "value_key", sorted(set(map(identity_key, texts)))))
+    records = (_record(value, stored.slot) for value in listed.values() if value.value in wanted)
+    execute_many(connection, table.insert(), records)
 
 
-def _rows(connection: Connection, table: Table) -> Iterator[Record]:
-    # Untyped, so that validation sees what was written: as a Boolean, the text "false" would be true.
-    columns: list[ColumnClause[object]] = [column(typed.name) for typed in table.columns]
-    query = select(*columns).select_from(table)
-    return (row._asdict() for row in connection.execute(query.order_by(table.c.serial)))
+def tidy(database: Database, rows: Rows, ontology: Ontology) -> None:
+    """Make the rows say what they were read as: no blanks for defaults, stray spaces, repeats or orphans.
+
+    A row that has been edited since it was read is left alone.
+    """
+    slots, table = ontology.slots.values(), tables.slot_values
+    stray, missing = _untidy(
+        rows, table, (_record(value, slot.id) for slot in slots for value in slot.values)
+    )
+    # Inserted first, so that at every moment the table means the same.
+    for statement, records in ((table.insert(), missing), (_delete_unchanged(table), stray)):
+        for batch in with_pauses(records):
+            with database.write() as connection:
+                connection.execute(statement, batch)
+    intents = [intent for domain in ontology.domains for intent in domain.intents]
+    for table, parts in (
+        (tables.slots, slots),
+        (tables.intents, intents),
+        (tables.domains, ontology.domains),
+    ):
+        stray, missing = _untidy(rows, table, map(_record, parts))
+        if stray or missing:
+            with database.write() as connection:
+                if _read(connection, table) == rows[table]:
+                    execute_many(connection, _delete_unchanged(table), stray)
+                    execute_many(connection, table.insert(), missing)
 
 
-def read_plain(connection: Connection, published: Collection[PartKey]) -> Ontology:
+def _untidy(rows: Rows, table: Table, wanted: Iterable[Record]) -> tuple[list[Record], list[Record]]:
+    """The rows that should not be there, and those that are missing."""
+    serial, *names = table.columns.keys()
+    missing = dict.fromkeys((tuple(record[name] for name in names) for record in wanted), True)
+    stray = [row for row in rows[table] if not missing.pop(tuple(row[1:]), False)]
+    return (
+        [dict(zip((serial, *names), row, strict=True)) for row in stray],
+        [dict(zip(names, cells, strict=True)) for cells in missing],
+    )
+
+
+def _untyped(table: Table) -> list[ColumnClause[object]]:
+    # So that validation sees what was written: as a Boolean, the text "false" would be true.
+    return [column(typed.name) for typed in table.columns]
+
+
+def _delete_unchanged(table: Table) -> Delete:
+    serial, *others = _untyped(table)
+    same = (each.is_not_distinct_from(bindparam(each.name)) for each in others)
+    return table.delete().where(serial == bindparam(serial.name), *same)
+
+
+def _read(connection: Connection, table: Table) -> Sequence[Sequence[Any]]:
+    return connection.execute(select(*_untyped(table)).select_from(table).order_by(table.c.serial)).all()
+
+
+def read_rows(connection: Connection) -> Rows:
+    return {table: _read(connection, table) for table, _ in _TABLES.values()}
+
+
+def _named(rows: Rows, table: Table) -> Iterator[Record]:
+    names = table.columns.keys()
+    return (dict(zip(names, row, strict=True)) for row in rows[table])
+
+
+def parse(rows: Rows, published: Collection[PartKey]) -> Ontology:
     """What the tables say. The rows of a published domain or slot whose own row was deleted go with it."""
-    parts = _read_parts(connection, published)
+    parts = _parse_parts(rows, published)
     slots = [name for kind, name in parts if kind == "slot"]
     values: dict[str, list[Value]] = {}
-    for row in _rows(connection, tables.slot_values):
+    for row in _named(rows, tables.slot_values):
         with at(f"Table slot_values, serial {row['serial']}"):
             slot = parts.get(("slot", row["slot"]))
             if isinstance(slot, Slot):
@@ -93,11 +146,11 @@ def read_plain(connection: Connection, published: Collection[PartKey]) -> Ontolo
     return assemble(parts.values(), values)
 
 
-def _read_parts(connection: Connection, published: Collection[PartKey]) -> dict[PartKey, Part]:
+def _parse_parts(rows: Rows, published: Collection[PartKey]) -> dict[PartKey, Part]:
     parts: dict[PartKey, Part] = {}
     for kind in ("domain", "intent", "slot"):
         table, _ = _TABLES[kind]
-        for row in _rows(connection, table):
+        for row in _named(rows, table):
             with at(f"Table {table.name}, serial {row['serial']}"):
                 part = _part(kind, row)
                 name = part.name if isinstance(part, Domain) else part.id

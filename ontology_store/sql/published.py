@@ -1,36 +1,36 @@
 """Reading the ontology as it was at a revision."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC
-from itertools import groupby, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, func, or_, select
+from sqlalchemy import BigInteger, ColumnElement, Connection, Table, and_, bindparam, or_, select
 
 from ontology_store.changes import Kind, Part, Revision
-from ontology_store.lookup import Form
 from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
-from ontology_store.sql.tables import form_versions, list_versions, part_versions, revisions
+from ontology_store.sql.database import Head, read_head
+from ontology_store.sql.lists import StoredList, as_values
+from ontology_store.sql.tables import list_versions, part_versions, revisions
 
-T = TypeVar("T")
 PartKey = tuple[Kind, str]
 
-# Within every database's limit on the parameters of one statement.
-IN_ONE_QUERY = 900
-
-_forms = form_versions.c
+_SINCE, _REVISION = bindparam("since", type_=BigInteger), bindparam("revision", type_=BigInteger)
 
 
-def batches(items: Iterable[T], size: int = IN_ONE_QUERY) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while batch := list(islice(iterator, size)):
-        yield batch
+def _new(table: Table) -> ColumnElement[bool]:
+    """The rows that are part of the revision, and came after `since`."""
+    still_there = or_(table.c.removed.is_(None), table.c.removed > _REVISION)
+    return and_(table.c.added > _SINCE, table.c.added <= _REVISION, still_there)
 
 
-def _live(table: Table, revision: int) -> ColumnElement[bool]:
-    return and_(table.c.added <= revision, or_(table.c.removed.is_(None), table.c.removed > revision))
+_NEW_PARTS = select(part_versions).where(_new(part_versions))
+_NEW_LISTS = select(list_versions).where(_new(list_versions))
+_OLD_PARTS = select(part_versions.c.kind, part_versions.c.name).where(
+    part_versions.c.removed > _SINCE, part_versions.c.removed <= _REVISION
+)
+_TOKEN = select(revisions.c.token).where(revisions.c.number == _REVISION)
 
 
 class Placed(NamedTuple):
@@ -38,12 +38,53 @@ class Placed(NamedTuple):
     part: Part
 
 
-def read_parts(connection: Connection, revision: int) -> dict[PartKey, Placed]:
-    query = select(part_versions).where(_live(part_versions, revision)).order_by(part_versions.c.position)
-    return {
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """The schema at one revision, and the version that each list had."""
+
+    head: Head
+    parts: Mapping[PartKey, Placed]
+    """In their listed order."""
+    lists: Mapping[str, StoredList]
+
+    def list_of(self, slot: str) -> StoredList:
+        return self.lists.get(slot) or StoredList(slot)
+
+
+_NOTHING = Contents(Head(0, ""), {}, {})
+
+
+def read_contents(connection: Connection, known: Contents | None = None) -> Contents:
+    """The latest revision. Only what is new since `known` is read, and the rest is shared with it."""
+    head = read_head(connection)
+    if known is not None and known.head == head:
+        return known
+    # A restored backup has another history.
+    if known is None or connection.scalar(_TOKEN, {"revision": known.head.revision}) != known.head.token:
+        known = _NOTHING
+    return _brought_to(connection, known, head)
+
+
+def read_contents_at(connection: Connection, revision: int) -> Contents:
+    return _brought_to(connection, _NOTHING, Head(revision, ""))
+
+
+def _brought_to(connection: Connection, known: Contents, head: Head) -> Contents:
+    span = {"since": known.head.revision, "revision": head.revision}
+    gone = {(kind, name) for kind, name in connection.execute(_OLD_PARTS, span)} if known.parts else set()
+    new = {
         (row.kind, row.name): Placed(row.position, _part(row.kind, json.loads(row.definition)))
-        for row in connection.execute(query)
+        for row in connection.execute(_NEW_PARTS, span)
     }
+    parts = known.parts
+    if gone or new:
+        kept = {key: placed for key, placed in parts.items() if key not in gone}
+        parts = dict(sorted((kept | new).items(), key=lambda item: item[1].position))
+    lists = {
+        row.slot: StoredList(row.slot, row.token, row.size, row.version)
+        for row in connection.execute(_NEW_LISTS, span)
+    }
+    return Contents(head, parts, {**known.lists, **lists})
 
 
 def _part(kind: Kind, fields: dict[str, Any]) -> Part:
@@ -74,85 +115,9 @@ def assemble(parts: Iterable[Part], values: Mapping[str, Iterable[Value]] | None
     )
 
 
-class FormRow(NamedTuple):
-    position: int
-    rank: int
-    serial: int
-    loose_key: str
-    text: str
-    value: str
-    value_id: str | None
-
-    @property
-    def form(self) -> Form:
-        return Form(self.text, self.value, self.value_id)
-
-
-_FORM_ROWS = select(*(_forms[name] for name in FormRow._fields))
-
-
-def read_forms(connection: Connection, serials: Sequence[int]) -> list[Form]:
-    """The forms that an index found, in its order."""
-    queries = (_FORM_ROWS.where(_forms.serial.in_(batch)) for batch in batches(serials))
-    forms = {row.serial: FormRow._make(row).form for query in queries for row in connection.execute(query)}
-    return [forms[serial] for serial in serials if serial in forms]
-
-
-def as_values(rows: Iterable[FormRow]) -> dict[int, Value]:
-    """The values that these rows make up, by position."""
-    values = {}
-    for position, group in groupby(rows, lambda row: row.position):
-        own, *synonyms = group
-        values[position] = Value(own.value, tuple(row.text for row in synonyms), own.value_id)
-    return values
-
-
-@dataclass(frozen=True, slots=True)
-class StoredList:
-    """One version of one slot's list. Its queries give the same answer whatever is published later."""
-
-    slot: str
-    token: str = ""
-    size: int = 0
-    revision: int = 0
-
-    def rows(self, connection: Connection, *conditions: ColumnElement[bool]) -> list[FormRow]:
-        if not self.size:
-            return []
-        query = _FORM_ROWS.where(self._mine(), *conditions)
-        # Sorted here, because ORDER BY tempts the planner to walk the whole list in that order.
-        return sorted(map(FormRow._make, connection.execute(query)))
-
-    def rows_with(self, connection: Connection, column: str, wanted: Iterable[object]) -> list[FormRow]:
-        return [row for batch in batches(wanted) for row in self.rows(connection, _forms[column].in_(batch))]
-
-    def rows_between(self, connection: Connection, start: int, stop: int) -> list[FormRow]:
-        return self.rows(connection, _forms.position >= start, _forms.position < stop)
-
-    def first_rows(self, connection: Connection, values: int) -> list[FormRow]:
-        own = select(_forms.position).where(self._mine(), _forms.rank == 0).order_by(_forms.position)
-        stop = connection.scalar(own.offset(values).limit(1)) if values < self.size else None
-        return self.rows(connection) if stop is None else self.rows_between(connection, 0, stop)
-
-    def next_position(self, connection: Connection) -> int:
-        """Beyond removed values too, so that a revert finds their places free."""
-        last = connection.scalar(select(func.max(_forms.position)).where(_forms.slot == self.slot))
-        return 0 if last is None else int(last) + 1
-
-    def _mine(self) -> ColumnElement[bool]:
-        return and_(_forms.slot == self.slot, _live(form_versions, self.revision))
-
-
-def read_lists(connection: Connection, revision: int) -> dict[str, StoredList]:
-    """The lists that have any values, by slot."""
-    rows = connection.execute(select(list_versions).where(_live(list_versions, revision)))
-    return {row.slot: StoredList(row.slot, row.token, row.size, row.added) for row in rows}
-
-
-def read_ontology(connection: Connection, revision: int) -> Ontology:
-    lists = read_lists(connection, revision)
-    values = {slot: as_values(stored.rows(connection)).values() for slot, stored in lists.items()}
-    return assemble((placed.part for placed in read_parts(connection, revision).values()), values)
+def read_ontology(connection: Connection, contents: Contents) -> Ontology:
+    values = {slot: as_values(stored.rows(connection)).values() for slot, stored in contents.lists.items()}
+    return assemble((placed.part for placed in contents.parts.values()), values)
 
 
 def read_history(connection: Connection, limit: int | None) -> Sequence[Revision]:

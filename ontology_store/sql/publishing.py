@@ -3,42 +3,87 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Self
 
-from sqlalchemy import Connection, Executable, Table, bindparam
+from sqlalchemy import Connection, Table, bindparam, or_
 
 from ontology_store.changes import Change, Part
 from ontology_store.schema import Value
-from ontology_store.sql.database import new_token, read_head
-from ontology_store.sql.published import batches, read_lists
+from ontology_store.sql.batching import Record, execute_many
+from ontology_store.sql.database import new_token
+from ontology_store.sql.lists import StoredList
+from ontology_store.sql.published import Contents
 from ontology_store.sql.tables import form_versions, head, list_versions, part_versions, revisions
 from ontology_store.text import identity_key, loose_key
 
-Record = dict[str, Any]
+_forms = form_versions.c
+# A row may be marked for removal by a bulk edit that is still to be published.
+_RETIRE_FORMS = (
+    form_versions.update()
+    .where(_forms.slot == bindparam("of"), _forms.position == bindparam("at"))
+    .where(_forms.added + 0 <= bindparam("old"))
+    .where(or_(_forms.removed.is_(None), _forms.removed + 0 > bindparam("new")))
+    .values(removed=bindparam("new"))
+)
 
-_ROWS_AT_ONCE = 5000
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Changes, with all that publishing needs to know of them worked out beforehand."""
+
+    parts: Sequence[Change]
+    values: Mapping[str, Sequence[Change]]
+    """By slot."""
+    growth: Mapping[str, int]
+    ops: Counter[str]
+
+    @classmethod
+    def of(cls, changes: Sequence[Change]) -> Self:
+        values: dict[str, list[Change]] = {}
+        for change in changes:
+            if change.kind == "value":
+                values.setdefault(change.name, []).append(change)
+        growth = {
+            slot: sum((change.after is not None) - (change.before is not None) for change in mine)
+            for slot, mine in values.items()
+        }
+        parts = [change for change in changes if change.kind != "value"]
+        return cls(parts, values, growth, Counter(change.op for change in changes))
+
+    def grown(self, stored: StoredList, version: int, token: str) -> StoredList:
+        return replace(stored, token=token, size=stored.size + self.growth[stored.slot], version=version)
 
 
-def execute_many(connection: Connection, statement: Executable, records: Iterable[Record]) -> None:
-    for batch in batches(records, _ROWS_AT_ONCE):
-        connection.execute(statement, batch)
+def publish(connection: Connection, contents: Contents, changes: Sequence[Change], summary: str) -> None:
+    """The caller holds the write lock, and worked the changes out from `contents`, the present revision."""
+    tally, lists = Tally.of(changes), []
+    for slot, mine in tally.values.items():
+        old = contents.list_of(slot)
+        lists.append(tally.grown(old, old.version + 1, new_token()))
+        FormWrites.of(old, lists[-1].version, mine).execute(connection)
+    announce(connection, contents.head.revision + 1, tally, lists, summary)
 
 
-def publish(connection: Connection, changes: Sequence[Change], summary: str) -> None:
-    """The caller holds the write lock, and worked the changes out from the present revision."""
-    number = read_head(connection).revision + 1
-    connection.execute(head.update().values(revision=number, token=new_token()))
-    ops = Counter(change.op for change in changes)
-    counts = {"added": ops["add"], "changed": ops["change"], "removed": ops["remove"]}
+def announce(
+    connection: Connection, number: int, tally: Tally, lists: Sequence[StoredList], summary: str
+) -> None:
+    """Publish the changes to the schema, and versions of lists whose forms have been written."""
+    token = new_token()
+    connection.execute(head.update(), {"revision": number, "token": token})
+    counts = {"added": tally.ops["add"], "changed": tally.ops["change"], "removed": tally.ops["remove"]}
     now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
-    connection.execute(revisions.insert().values(number=number, time=now, summary=summary, **counts))
-
-    values = [change for change in changes if change.kind == "value"]
-    _write_parts(connection, number, [change for change in changes if change.kind != "value"])
-    _write_forms(connection, number, values)
-    _write_lists(connection, number, values)
+    connection.execute(
+        revisions.insert(), {"number": number, "time": now, "token": token, "summary": summary, **counts}
+    )
+    _write_parts(connection, number, tally.parts)
+    _retire(connection, list_versions, number, [{"slot": stored.slot} for stored in lists])
+    records = (
+        {"slot": new.slot, "token": new.token, "size": new.size, "version": new.version, "added": number}
+        for new in lists
+    )
+    execute_many(connection, list_versions.insert(), records)
 
 
 def _retire(connection: Connection, table: Table, number: int, keys: Sequence[Mapping[str, object]]) -> None:
@@ -66,27 +111,28 @@ def _definition(part: Part) -> str:
     return json.dumps(fields, ensure_ascii=False)
 
 
-def _write_forms(connection: Connection, number: int, changes: Sequence[Change]) -> None:
-    keys = [{"slot": change.name, "position": change.position} for change in changes if change.before]
-    _retire(connection, form_versions, number, keys)
-    records = (record for change in changes for record in _form_records(change))
-    execute_many(connection, form_versions.insert().values(added=number), records)
+@dataclass(frozen=True, slots=True)
+class FormWrites:
+    """The rows that take a list from one version to another. Making them needs no lock."""
+
+    retired: Sequence[Record]
+    added: Sequence[Record]
+
+    @classmethod
+    def of(cls, old: StoredList, version: int, changes: Sequence[Change]) -> Self:
+        step = {"of": old.slot, "old": old.version, "new": version}
+        retired = [{**step, "at": change.position} for change in changes if change.before]
+        return cls(retired, list(_form_records(changes, version)))
+
+    def execute(self, connection: Connection) -> None:
+        execute_many(connection, _RETIRE_FORMS, self.retired)
+        execute_many(connection, form_versions.insert(), self.added)
 
 
-def _form_records(change: Change) -> Iterator[Record]:
-    value = change.after
-    if isinstance(value, Value):
-        shared = {"value": value.value, "value_key": identity_key(value.value), "value_id": value.id}
-        for rank, text in enumerate(value.forms):
-            own = {"rank": rank, "text": text, "loose_key": loose_key(text)}
-            yield {"slot": change.name, "position": change.position, **own, **shared}
-
-
-def _write_lists(connection: Connection, number: int, changes: Sequence[Change]) -> None:
-    before = read_lists(connection, number - 1)
-    sizes = {change.name: before[change.name].size if change.name in before else 0 for change in changes}
+def _form_records(changes: Iterable[Change], version: int) -> Iterator[Record]:
     for change in changes:
-        sizes[change.name] += (change.after is not None) - (change.before is not None)
-    _retire(connection, list_versions, number, [{"slot": slot} for slot in sizes])
-    records = ({"slot": slot, "token": new_token(), "size": size} for slot, size in sizes.items() if size)
-    execute_many(connection, list_versions.insert().values(added=number), records)
+        if isinstance(value := change.after, Value):
+            place = {"slot": change.name, "position": change.position, "added": version}
+            shared = {"value": value.value, "value_key": identity_key(value.value), "value_id": value.id}
+            for rank, text in enumerate(value.forms):
+                yield {**place, **shared, "rank": rank, "text": text, "loose_key": loose_key(text)}

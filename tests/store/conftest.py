@@ -2,11 +2,14 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from random import Random
 
+import numpy as np
 import psycopg
 import pytest
 
 from ontology_store import OntologyStore
+from ontology_store.encoder import Encoder, default_encoder
 from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
 
 SHOP = Ontology(
@@ -79,3 +82,38 @@ def python(location):
         return done.stdout.strip()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def towns():
+    """Just enough distinct names to make a list long."""
+    random, syllables = (
+        Random(0),
+        [first + last for first in "bdfghklmnrstv" for last in ("a", "en", "or", "il")],
+    )
+    names = dict.fromkeys("".join(random.choices(syllables, k=4)).title() for _ in range(2200))
+    return list(names)[:2100]
+
+
+class RememberingEncoder(Encoder):
+    """The real encoder, which works each text out only once for all the tests."""
+
+    def __init__(self):
+        super().__init__(default_encoder().folder)
+        self._known = {}
+
+    def encode(self, texts):
+        new = [text for text in texts if text not in self._known]
+        self._known.update(zip(new, default_encoder().encode(new), strict=True))
+        return np.array([self._known[text] for text in texts])
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    return RememberingEncoder()
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(monkeypatch, tmp_path_factory):
+    """Where the indexes of a store on a server go."""
+    monkeypatch.setenv("DST_CACHE", str(tmp_path_factory.mktemp("cache")))

@@ -8,7 +8,7 @@ import pytest
 from ontology_store import OntologyStore
 from ontology_store.encoder import default_encoder
 from ontology_store.lookup import Form
-from ontology_store.memory import MemoryValues
+from ontology_store.memory import MemorySnapshot, MemoryValues
 from ontology_store.schema import Value
 from ontology_store.value_lists import LONGEST_IN_MEMORY, LongList
 
@@ -150,3 +150,25 @@ def test_a_sound_index_is_read_not_rebuilt(store, path):
 def test_without_a_folder_for_it_the_index_is_built_in_memory(store, path):
     path.with_name("dst.db.index").write_text("in the way")
     assert nearest(store, "bananas") == "Banana"
+
+
+def test_one_call_finds_the_lists_that_hold_a_key(store):
+    apple = {"pippin": [Form("pippin", "apple", "f1")]}
+    before = store.snapshot()
+    assert before.lists_with(["pippin", "2", "fig"]) == {"shop-fruit": apple, "shop-extra": apple}
+    store.add_value("shop-count", "2")
+    store.remove_value("shop-fruit", "apple")
+    for ontology in (store.snapshot(), MemorySnapshot(store.export(), before.vectors)):
+        assert ontology.lists_with(["pippin", "2", "fig"]) == {"shop-count": {"2": [Form("2", "2")]}}
+    assert before.lists_with(["pippin", "2"]).keys() == {"shop-fruit", "shop-extra"}
+    store.remove_domain("shop")
+    assert store.snapshot().lists_with(["2", "cherry"]) == {}
+
+
+def test_the_schema_is_shared_until_it_changes(store):
+    before = store.snapshot()
+    store.add_value("shop-fruit", "fig")
+    assert store.snapshot().slots is before.slots
+    store.edit_slot("shop-extra", description="a second fruit")
+    assert list(store.snapshot().slots) == list(before.slots)
+    assert store.snapshot().slots["shop-count"] is before.slots["shop-count"]
