@@ -1,0 +1,1 @@
+"""How the tracker and the commands fare as the ontology grows."""
