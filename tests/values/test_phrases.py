@@ -79,7 +79,7 @@ NUMBERS = {
     "a few [hundred]": "range",
     "me and 3 friends": "4",
     "me and [2] children": "2",
-    "me and my wife": "",
+    "me and my wife": "2",
 }
 CASES = {"date": DATES, "time": TIMES, "number": NUMBERS}
 

@@ -2,6 +2,7 @@
 
 from tracker.values.almanac import MONTHS, WEEKDAYS
 from tracker.values.calendar_dates import HOLIDAY_OPENERS, STEPS, full_year, pointed_at, read_calendar_date
+from tracker.values.date_references import read_reference
 from tracker.values.dates import (
     DATE_OPENERS,
     PERIOD,
@@ -176,6 +177,7 @@ _read_phrase = longest(
     _read_weeks_on,
     _read_qualified,
     _read_trailing,
+    read_reference,
 )
 
 

@@ -63,6 +63,17 @@ def _read_which(items: Items, index: int, weekday: int) -> Read[Day]:
     return None
 
 
+def _read_its_date(words: Words, index: int) -> Read[Day]:
+    """The date after a weekday: "Mon., 31 Dec", "Sunday, on August 19th". Not "Friday on the 3rd floor"."""
+    items = words.items
+    is_shortened = items[index] == "." and not items[index - 1].endswith("day")
+    at = skip(items, index + is_shortened, ",", "on")
+    dated = read_calendar_date(words, at) if items[at] else None
+    if not dated or dated[1].day is None:
+        return None
+    return dated if items[at - 1] != "on" or dated[1].month or ends_phrase(items[dated[0]]) else None
+
+
 def _read_weekday(words: Words, index: int) -> Read[Day]:
     items = words.items
     at = first = index + (
@@ -74,8 +85,7 @@ def _read_weekday(words: Words, index: int) -> Read[Day]:
     if weekday is None:
         return None
     end = at + 1
-    dated = read_calendar_date(words, skip(items, end, ",")) if items[end] else None
-    if dated and dated[1].day is not None:
+    if dated := _read_its_date(words, end):
         return dated[0], dated[1]._replace(weekday=weekday)
     if not is_date_name(words, at):
         return None
@@ -112,6 +122,7 @@ def read_length(words: Words, index: int) -> Read[Day]:
     if items[index] in _UNITS and (items[index - 1] in CARDINALS or items[index - 1].isdecimal()):
         return None
     at = skip(items, amount[0], "of") if amount else index + (items[index] in ("a", "the"))
+    at += items[at] == "more" and items[index - 1] == "in"
     if items[at] not in _UNITS:
         return None
     days, months = (unit * (amount[1][0] if amount else 1) for unit in _UNITS[items[at]])

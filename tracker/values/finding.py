@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from tracker.values.codes import find_codes
-from tracker.values.dates import find_dates
+from tracker.values.date_references import find_dates_and_references
 from tracker.values.digits import find_digits
 from tracker.values.emails import find_emails
 from tracker.values.numbers import find_numbers
@@ -27,7 +27,7 @@ def _find(text: str) -> tuple[TypedSpan, ...]:
     words = split_words(text)
     return (
         *[TypedSpan("number", found.start, found.end) for found in find_numbers(words)],
-        *[TypedSpan("date", found.start, found.end) for found in find_dates(words)],
+        *[TypedSpan("date", found.start, found.end) for found in find_dates_and_references(words)],
         *[TypedSpan("time", found.start, found.end) for found in find_times(words)],
         *[TypedSpan("digits", found.start, found.end) for found in find_digits(words)],
         *[TypedSpan("code", *span) for span in find_codes(words)],

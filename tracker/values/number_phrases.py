@@ -8,14 +8,13 @@ from tracker.values.numbers import (
     MULTIPLIERS,
     NUMBER_OPENERS,
     Readings,
-    find_implied,
     ratio,
     read_amount,
     read_fraction,
     read_number,
 )
 from tracker.values.numerals import CARDINALS, ORDINALS, figure, read_small
-from tracker.values.words import Found, Read, Words, ends_phrase, longest, scan, skip, wordset
+from tracker.values.words import Read, Words, ends_phrase, longest, skip, wordset
 
 PHRASE_OPENERS = NUMBER_OPENERS | wordset("few several another")
 _DENOMINATORS = {word: value for word, value in ORDINALS.items() if 3 <= value <= 10}
@@ -92,23 +91,20 @@ def _read_one_and_change(words: Words, index: int) -> Read[Readings]:
     return change[0], (1 + Decimal(change[1]) / 100,)
 
 
-def _read_with_speaker(words: Words, index: int) -> Read[Readings]:
-    """The speaker counts only where the span takes them in, as "me and 3 others" does."""
+def _read_frost(words: Words, index: int) -> Read[Readings]:
+    """As in "5 below". In "5 below that" and "5000 below" the word compares."""
     items = words.items
-    if (
-        not words.trusted
-        or items[index] not in ("me", "myself")
-        or items[index + 1] not in ("and", "plus", "+")
-    ):
+    count = read_small(items, index)
+    at = skip(items, count[0], "degrees") if count else 0
+    if not count or items[at] != "below":
         return None
-    others = read_small(items, skip(items, index + 2, "my"))
-    return (others[0], (Decimal(others[1] + 1),)) if others else None
+    following = items[at + 1]
+    compares = following in ("that", "it") or following in words.figures or following in CURRENCIES
+    return (at + 1, (Decimal(-count[1]),)) if ends_phrase(following) and not compares else None
 
 
 read_long_amount = longest(_read_scaled, _read_parts, _read_grouped)
-read_number_phrase = longest(
-    read_long_amount, read_number, _read_vague, _read_one_and_change, _read_with_speaker
-)
+read_number_phrase = longest(read_long_amount, read_number, _read_vague, _read_one_and_change, _read_frost)
 
 
 def read_spread(words: Words, index: int) -> int | None:
@@ -119,7 +115,3 @@ def read_spread(words: Words, index: int) -> int | None:
         return None
     high = read_amount(words, low[0] + 1)
     return low[0] + 1 if high and high[1] > low[1] else None
-
-
-def find_number_phrases(words: Words) -> list[Found[Readings]]:
-    return scan(words, read_number_phrase, PHRASE_OPENERS) or find_implied(words)

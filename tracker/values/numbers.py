@@ -42,7 +42,7 @@ _GLYPHS = {"½": Decimal("0.5"), "¼": Decimal("0.25"), "¾": Decimal("0.75")}
 MULTIPLIERS = SCALES | {"hundred": 100, "dozen": 12, "k": 10**3, "bn": 10**9}
 CURRENCIES = wordset("$ £ € ¥ ₹")
 MONEY = wordset("pound pounds quid dollar dollars bucks euro euros")
-_CHANGE = wordset("p pence cents")
+CHANGE = wordset("p pence cent cents")
 _SIGNS = wordset("minus negative -")
 NUMBER_OPENERS = frozenset({*CARDINALS, *ORDINALS, *_COUNTS, *_IMPLIED, *_GLYPHS, *_SIGNS})
 NUMBER_OPENERS |= wordset("a an half quarter hundred thousand point")
@@ -133,7 +133,7 @@ def _read_remainder(items: Items, index: int) -> Read[Decimal]:
         return _read_decimals(items, index)
     if items[index] in MONEY and (change := read_small(items, skip(items, index + 1, "and"))):
         unlabelled = items[index + 1] != "and" and change[1] >= 10 and ends_phrase(items[change[0]])
-        return (change[0], Decimal(change[1]) / 100) if unlabelled or items[change[0]] in _CHANGE else None
+        return (change[0], Decimal(change[1]) / 100) if unlabelled or items[change[0]] in CHANGE else None
     if items[index].isalpha() and items[index] != "and":
         return None
     fraction = read_fraction(items, skip(items, index, "and"))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import pairwise
 
@@ -16,8 +16,9 @@ from tracker.values.days import Day, beside, resolve_day
 from tracker.values.digits import write_digits
 from tracker.values.emails import write_email
 from tracker.values.measures import find_measures
-from tracker.values.number_phrases import find_number_phrases
-from tracker.values.numbers import resolve_number
+from tracker.values.money import number_finder
+from tracker.values.numbers import Readings, resolve_number
+from tracker.values.parties import read_party
 from tracker.values.resolution import Resolution
 from tracker.values.surroundings import (
     REACH,
@@ -31,10 +32,11 @@ from tracker.values.surroundings import (
 from tracker.values.time_phrases import find_time_phrases
 from tracker.values.times import Time
 from tracker.values.units import slot_scale
-from tracker.values.words import Found, T
+from tracker.values.words import Found, T, split_words
 
 # A span with more values than this is not one answer, and reading on would only cost time.
 _MOST_VALUES = 8
+_DAY = 24 * 60
 _WRITTEN_CODE = re.compile(r"[A-Z0-9]+(?:-[A-Z0-9]+| [A-Z0-9]{2,})*")
 # The only written times that could be taken for a bare hour.
 _WRITTEN_MORNING = re.compile(r"1[0-2]:[0-5][0-9]")
@@ -60,6 +62,25 @@ def _completes(whole: Found[T], part: Found[T]) -> bool:
         return False
     # The same words may mean more in their place: the 2 in "2 or 3 weeks".
     return whole.start <= part.start and part.end <= whole.end
+
+
+def _numbers_at(slot: Slot, text: str, start: int, end: int) -> list[Found[Readings]]:
+    if scale := slot_scale(slot.name, slot.description):
+        return _values_at(partial(find_measures, scale), text, start, end)
+    # People are added up only where the span takes them all in: a slot may count the adults alone.
+    if party := read_party(split_words(text[start:end], True)):
+        return [Found(start, end, party)]
+    return _values_at(number_finder(slot.name, slot.description), text, start, end)
+
+
+def _days_of_times(text: str, start: int, end: int, now: datetime) -> list[Found[Day]]:
+    """The day that "in two hours" falls on."""
+    days = []
+    for found in find_within(find_time_phrases, text, start, end):
+        if (minutes := found.value.from_now) is not None and abs(minutes) < _DAY:
+            day = (timedelta(hours=now.hour, minutes=now.minute + minutes)).days
+            days.append(Found(found.start, found.end, Day(plus_days=day)))
+    return days
 
 
 def _with_month(text: str, found: Found[Day]) -> Day:
@@ -106,12 +127,10 @@ def resolve_typed(
     which settles the half of the day for a bare hour.
     """
     if slot.type == "number":
-        scale = slot_scale(slot.name, slot.description)
-        find = partial(find_measures, scale) if scale else find_number_phrases
-        numbers = _values_at(find, text, start, end)
+        numbers = _numbers_at(slot, text, start, end)
         return _settle(text, numbers, lambda found: resolve_number(slot, found.value), amount=True)
     if slot.type == "date":
-        dates = _values_at(find_date_phrases, text, start, end)
+        dates = _values_at(find_date_phrases, text, start, end) or _days_of_times(text, start, end, now)
         return _settle(
             text, dates, lambda found: resolve_day(slot, _with_month(text, found), now.date()), amount=False
         )

@@ -55,16 +55,17 @@ def _read_shift(words: Words, index: int) -> Read[Time]:
 
 
 def _read_minutes_to(words: Words, index: int) -> Read[Time]:
-    """As in "ten of five", or "twenty past" with no hour."""
+    """As in "ten of five", "45 after 5", or "twenty past" with no hour."""
     items = words.items
     count = read_small(items, index)
-    if not count or count[1] not in (5, 10, 20, 25):
+    if not count or not 0 < count[1] < 60 or count[1] % 5:
         return None
     link, following = items[count[0] : count[0] + 2]
     if (link == "past" and not following.isalnum()) or (link == "to" and following in (".", "?", "!")):
         return count[0] + 1, _UNKNOWN
-    clock = read_clock(words, count[0] + 1) if words.trusted and link in ("of", "before") else None
-    return (clock[0], clock[1]._replace(minute=-count[1])) if clock and not clock[1].minute else None
+    sign = {"of": -1, "before": -1, "after": 1}.get(link, 0)
+    clock = read_clock(words, count[0] + 1) if words.trusted and sign else None
+    return (clock[0], clock[1]._replace(minute=sign * count[1])) if clock and not clock[1].minute else None
 
 
 _read_phrase = longest(read_time, _read_ahead, _read_shift, _read_minutes_to)

@@ -85,7 +85,8 @@ def _read_offset(words: Words, index: int) -> Read[int]:
     items = words.items
     at = skip(items, index, "a")
     if items[at] == "half":
-        return skip(items, at + 1, "past"), 30
+        is_before = items[at + 1] in ("to", "till", "til")
+        return (at + 2, -30) if is_before else (skip(items, at + 1, "past"), 30)
     count = (at + 1, 15) if items[at] == "quarter" else read_small(items, index)
     if not count or not 0 < count[1] < 60:
         return None

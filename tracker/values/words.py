@@ -11,7 +11,7 @@ T = TypeVar("T")
 _WORD = re.compile(
     r"""[ap]\.\ ?m\b\.? | o['’"\ ]\ ?clock | 2(?:mor+ow?|day|nite|night)\b
       | [^\W\d_½¼¾]+(?:['’](?!s\b)[^\W\d_]+)? | ['’]s\b
-      | \d{4}-\d\d?-\d\d?(?!\d) | \d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:])
+      | \d\d?(?=,(?:19|20)\d\d\b) | \d{4}-\d\d?-\d\d?(?!\d) | \d\d?-\d\d?-(?:\d{4}|\d\d)(?![\d:])
       | \d+(?:st|nd|rd|th)\b | \d(?:\.\d+)?e[+-]?\d\d?\b | \d+(?:[.,:/]\d+)* | (?<![\w.])\.\d+
       | (?<![a-z])- | -(?![a-z]) | [^\s-]""",
     re.VERBOSE | re.IGNORECASE,
@@ -38,7 +38,7 @@ _SPELLINGS = {
     "forty": "fourty",
     "ninety": "ninty",
     "ninth": "nineth",
-    "twelfth": "twelth",
+    "twelfth": "twelth twelveth",
     "-": "– — −",
 }
 _STANDARD = {variant: word for word, variants in _SPELLINGS.items() for variant in variants.split()}
