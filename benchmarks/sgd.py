@@ -13,13 +13,13 @@ from math import prod
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 from rapidfuzz.fuzz import token_sort_ratio
 from rapidfuzz.utils import default_process
 
-from ontology_store import OntologyStore
+from benchmarks.common import Limit, store_of
 from ontology_store.schema import DONTCARE, Ontology, Slot
 from tracker import Tracker
 from tracker.context import Held, HeldState
@@ -108,7 +108,7 @@ def _categorical_slots(schema: Sequence[Any]) -> set[str]:
 def main(
     folder: Path,
     split: str = "test",
-    dialogues: Annotated[int | None, typer.Option(min=1, help="Score a seeded sample of this size.")] = None,
+    limit: Limit = None,
     model: Path = SHIPPED,
 ) -> None:
     ontology = without_gathered_values(read_corpus("sgd", folder, split).ontology)
@@ -116,10 +116,9 @@ def main(
     seen = {service["service_name"] for service in load_json(folder / "train" / "schema.json")}
     paths = sorted((folder / split).glob("dialogues_*.json"))
     entries = [entry for path in paths for entry in load_json(path)]
-    entries = Random(0).sample(entries, len(entries))[:dialogues]
+    entries = Random(0).sample(entries, len(entries))[:limit]
     scores: dict[str, list[float]] = {"All": [], "Seen": [], "Unseen": []}
-    with OntologyStore(":memory:") as store:
-        store.import_ontology(ontology)
+    with store_of(ontology) as store:
         for frame, state in _tracked(Tracker(store, model), entries):
             for group in ("All", "Seen" if frame.service in seen else "Unseen"):
                 scores[group].append(score_frame(frame, state, categorical))
