@@ -1,15 +1,17 @@
 """Bring a context into line with an ontology that was edited since its last turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Protocol, runtime_checkable
 
 from ontology_store.lookup import Snapshot
 from ontology_store.schema import DONTCARE, Slot
-from tracker.context import Context, Held, distinct
+from ontology_store.text import identity_key
+from tracker.context import Context, Held, Remembered, distinct
 from tracker.results import Change, Rejected
 from tracker.scope import with_values
-from tracker.slot_values import take_value
+from tracker.slot_values import listed_form, take_value
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +19,36 @@ class Reconciled:
     context: Context
     changes: tuple[Change, ...] = ()
     rejected: tuple[Rejected, ...] = ()
+
+
+@runtime_checkable
+class _WithHistory(Protocol):
+    """A store's snapshot. An ontology in memory has no past."""
+
+    def renamed(self, slot: str, revision: int, values: Collection[str]) -> Mapping[str, str]: ...
+
+
+def _under_new_names(
+    context: Context, ontology: Snapshot, name: str, held: tuple[Held, ...]
+) -> tuple[Held, ...]:
+    """A value that the dialogue itself lists keeps the name that it gave."""
+    slot, since = ontology.slots.get(name), context.revision
+    if slot is None or since is None or not 0 <= since < ontology.revision:
+        return held
+    extra = context.values.get(name) or context.values.get(slot.values_from or "")
+    own = {identity_key(value.value) for value in extra.values} if extra else set()
+    values = [item.value for item in held if identity_key(item.value) not in own]
+    names = ontology.renamed(name, since, values) if isinstance(ontology, _WithHistory) else {}
+    return tuple(replace(item, value=names.get(item.value, item.value)) for item in held)
+
+
+def _remembered(
+    context: Context, ontology: Snapshot, memory: Mapping[str, Remembered]
+) -> dict[str, Remembered]:
+    return {
+        name: replace(item, values=_under_new_names(context, ontology, name, item.values))
+        for name, item in memory.items()
+    }
 
 
 def _still_held(
@@ -53,8 +85,14 @@ def _changes(name: str, slot: Slot | None, before: Sequence[Held], after: Sequen
         old = [other for other in old if other != value]
 
 
+def _with_listing(change: Change, ontology: Snapshot) -> Change:
+    """As on a change that the user made, so that a bot which goes by ids can follow."""
+    form = change.value and listed_form(ontology.values(change.slot), change.value)
+    return replace(change, listed=True, id=form.id) if form and form.value == change.value else change
+
+
 def reconcile(context: Context, ontology: Snapshot, now: datetime) -> Reconciled:
-    """A held value that its slot can no longer take is reported, so that the bot can ask again."""
+    """A held value follows a rename. One that its slot can no longer take is reported, to be asked again."""
     if context.revision == ontology.revision:
         return Reconciled(context)
     state: dict[str, tuple[Held, ...]] = {}
@@ -63,8 +101,9 @@ def reconcile(context: Context, ontology: Snapshot, now: datetime) -> Reconciled
     lists = (with_values(ontology, context), ontology)
     for name, held in context.state.items():
         slot = ontology.slots.get(name)
-        kept, dropped = _still_held(lists, slot, held, now) if slot else ((), [])
-        changes += _changes(name, slot, held, kept)
+        named = _under_new_names(context, ontology, name, held)
+        kept, dropped = _still_held(lists, slot, named, now) if slot else ((), [])
+        changes += (_with_listing(change, lists[0]) for change in _changes(name, slot, held, kept))
         rejected += dropped
         if kept:
             state[name] = kept
@@ -73,6 +112,8 @@ def reconcile(context: Context, ontology: Snapshot, now: datetime) -> Reconciled
         context,
         revision=ontology.revision,
         state=state,
+        offers=_remembered(context, ontology, context.offers),
+        discussed=_remembered(context, ontology, context.discussed),
         values={slot: extra for slot, extra in context.values.items() if slot in ontology.slots},
         domain=context.domain if context.domain in ontology.domains else None,
         intent=context.intent if context.intent in intents else None,
