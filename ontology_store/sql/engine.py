@@ -87,7 +87,7 @@ def locate(given: str | os.PathLike[str]) -> Location:
     if "://" in text:
         url = _parse_url(text)
         if url.get_backend_name() != "sqlite":
-            return Location(_without_secrets(text), server=url)
+            return Location(re.sub("://.*@", "://***@", text).partition("?")[0], server=url)
         text = url.database or IN_MEMORY
     if text == IN_MEMORY:
         return Location(text)
@@ -97,18 +97,13 @@ def locate(given: str | os.PathLike[str]) -> Location:
     return Location(text, file)
 
 
-def _without_secrets(url: str) -> str:
-    """The query's password goes first, since an "@" in it would pass for the end of the user's name."""
-    return re.sub("://.*@", "://***@", re.sub("([?&])(ssl)?password=[^&]*", r"\1", url)).partition("?")[0]
-
-
 def _parse_url(text: str) -> URL:
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):
         url = None
     # An "@" in the password leaves the rest of it in the host, which a driver would print.
-    if url is None or "@" in (url.host or ""):
+    if url is None or (url.get_backend_name() != "sqlite" and re.search("(@|password=).*@", text)):
         raise StoreError(_BAD_URL)
     return url
 
