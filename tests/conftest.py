@@ -1,4 +1,4 @@
-"""A test that uses `location`, itself or through a fixture, runs on SQLite and on PostgreSQL.
+"""A test that uses `location` or `database`, itself or through a fixture, runs on SQLite and on PostgreSQL.
 
 One that also uses `path`, or is marked `sqlite_only`, runs on SQLite alone.
 """
@@ -15,16 +15,18 @@ def pytest_configure(config):
 
 
 def pytest_generate_tests(metafunc):
-    if "location" in metafunc.fixturenames:
+    if "database" in metafunc.fixturenames:
         alone = "path" in metafunc.fixturenames or metafunc.definition.get_closest_marker("sqlite_only")
-        metafunc.parametrize("location", ["sqlite"] if alone else ["sqlite", "postgresql"], indirect=True)
+        metafunc.parametrize("database", ["sqlite"] if alone else ["sqlite", "postgresql"])
 
 
 @pytest.fixture(scope="session")
-def postgres():
+def postgres(tmp_path_factory):
     if (programs := find_programs()) is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
-    with Postgres(programs, durable=False) as server:
+    with Postgres(programs, durable=False) as server, pytest.MonkeyPatch.context() as patch:
+        # Or the indexes of these stores would pile up in the user's own cache.
+        patch.setenv("DST_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield server
 
 
@@ -35,6 +37,6 @@ def postgres_url(postgres):
 
 
 @pytest.fixture
-def location(request, tmp_path):
+def location(request, database, tmp_path):
     """Where a new store may be made: the path of a file, or the URL of an empty database."""
-    return str(tmp_path / "dst.db") if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+    return str(tmp_path / "dst.db") if database == "sqlite" else request.getfixturevalue("postgres_url")
