@@ -14,7 +14,7 @@ Record = dict[str, Any]
 IN_ONE_QUERY = 900
 _ROWS_AT_ONCE = 4000
 # SQLite keeps no queue of writers: they poll, and get their turn only if they find the lock free.
-_PAUSE = 0.02
+_PAUSE_SHARE = 0.3
 
 
 def batches(items: Iterable[T], size: int = IN_ONE_QUERY) -> Iterator[list[T]]:
@@ -25,10 +25,12 @@ def batches(items: Iterable[T], size: int = IN_ONE_QUERY) -> Iterator[list[T]]:
 
 def with_pauses(items: Iterable[T]) -> Iterator[list[T]]:
     """Batches for a transaction each, with time for other writers between them."""
-    for number, batch in enumerate(batches(items, _ROWS_AT_ONCE)):
-        if number:
-            time.sleep(_PAUSE)
+    taken = 0.0
+    for batch in batches(items, _ROWS_AT_ONCE):
+        time.sleep(taken * _PAUSE_SHARE)
+        start = time.monotonic()
         yield batch
+        taken = time.monotonic() - start
 
 
 def execute_many(connection: Connection, statement: Executable, records: Iterable[Record]) -> None:
