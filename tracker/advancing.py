@@ -8,8 +8,8 @@ from ontology_store.lookup import Snapshot
 from tracker.context import Context, Held, HeldState, by_slot, shown
 from tracker.deciding import Outcome, decide, slot_beliefs
 from tracker.exchange import Exchange
-from tracker.models.base import SYSTEM, Beliefs, Named
-from tracker.results import Change, IntentInForce, Refused, TurnResult
+from tracker.models.base import SYSTEM, Attention, Beliefs, Named
+from tracker.results import Change, IntentInForce, Refused, TurnResult, WordWeights
 
 _LIKELY_DOMAIN = 0.5
 
@@ -69,6 +69,11 @@ def _next_context(exchange: Exchange, beliefs: Beliefs, outcomes: dict[str, Outc
     return replace(after, messages=context.messages + len(exchange.messages), memory=beliefs.memory)
 
 
+def _word_weights(exchange: Exchange, attention: Attention) -> WordWeights:
+    slots = {slot: [round(p, 3) for p in weights] for slot, weights in attention.slots.items()}
+    return WordWeights(list(map(exchange.evidence, attention.words)), slots)
+
+
 def advance(
     ontology: Snapshot, exchange: Exchange, beliefs: Beliefs, min_confidence: float
 ) -> tuple[TurnResult, Context]:
@@ -104,5 +109,6 @@ def advance(
         acts=_acts(exchange, beliefs, outcomes),
         requested=beliefs.requested,
         _context=context,
+        attention=_word_weights(exchange, beliefs.attention) if exchange.turn.attend else None,
     )
     return result, context

@@ -55,6 +55,14 @@ class IntentInForce:
 
 
 @dataclass(frozen=True, slots=True)
+class WordWeights:
+    """For each slot that was read, a weight from 0 to 1 on each of the exchange's words."""
+
+    words: list[Evidence]
+    slots: dict[str, list[float]]
+
+
+@dataclass(frozen=True, slots=True)
 class TurnResult:
     state: State
     changes: tuple[Change, ...]
@@ -66,6 +74,8 @@ class TurnResult:
     acts: tuple[str, ...]
     requested: tuple[str, ...]
     _context: Context = field(repr=False)
+    attention: WordWeights | None = None
+    """Only where it was asked for."""
 
     @property
     def context(self) -> ContextData:
@@ -86,6 +96,7 @@ class TurnResult:
             "intent": self.intent and asdict(self.intent),
             "acts": list(self.acts),
             "requested": list(self.requested),
+            **({"attention": asdict(self.attention)} if self.attention else {}),
         }
 
 

@@ -1,6 +1,7 @@
 """The front of the package."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol
@@ -67,6 +68,7 @@ class Tracker:
         set: Mapping[str, Any] | None = None,
         clear: Sequence[str] | None = None,
         reset: Sequence[str] | None = None,
+        attention: bool = False,
     ) -> TurnResult:
         """Read the user's reply to the system. The options are those of a turn in a dialogue file."""
         *earlier, last = system if isinstance(system, list | tuple) and system else [system or ""]
@@ -86,6 +88,8 @@ class Tracker:
         messages = [*map(parse_message, [*trees, {"speaker": "user", "text": user, "now": now, **options}])]
         ontology = self._store.snapshot()
         exchange = prepare(ontology, load_context(context), messages, local_time(messages, None))
+        if attention:
+            exchange = replace(exchange, turn=replace(exchange.turn, attend=True))
         (beliefs,) = self._model.step([exchange.turn])
         return advance(ontology, exchange, beliefs, self._min_confidence)[0]
 

@@ -28,6 +28,8 @@ class Turn:
     """A hint: the slots that the system says it asked for."""
     every_slot: Mapping[str, Slot] = field(default_factory=dict)
     """Those of domains that are not being tracked too, since a value may be carried over from one."""
+    attend: bool = False
+    """Whether `Beliefs.attention` is wanted."""
 
     def text(self, side: int) -> str:
         return self.user if side == USER else self.system
@@ -67,6 +69,14 @@ class Named:
 
 
 @dataclass(frozen=True, slots=True)
+class Attention:
+    """For each slot that was read, a weight from 0 to 1 on each word."""
+
+    words: tuple[Span, ...] = ()
+    slots: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Beliefs:
     """A model's reading of one turn. A slot with no options keeps what it had."""
 
@@ -83,6 +93,7 @@ class Beliefs:
     offers: tuple[Named, ...] = ()
     discussed: tuple[Named, ...] = ()
     memory: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    attention: Attention = field(default_factory=Attention)
 
 
 class Model(Protocol):

@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
-from tracker.results import Belief, Change, IntentInForce, Refused, Rejected
+from tracker.results import Belief, Change, IntentInForce, Refused, Rejected, WordWeights
 
 T = TypeVar("T")
 Unchecked = Annotated[T, SkipValidation]
@@ -46,6 +46,7 @@ class SessionTurn(Writes):
 
 class StatelessTurn(SessionTurn):
     context: Unchecked[dict[str, Any] | None] = Field(None, description="That of the last answer, unchanged.")
+    attention: bool = Field(False, strict=True, description="Also give each slot's weight on each word.")
 
 
 class Undo(Body):
@@ -77,6 +78,7 @@ class DialogueAnswer(BaseModel):
 class StatelessAnswer(Entry):
     ontology_revision: int
     context: dict[str, Any]
+    attention: WordWeights | None = None
 
 
 class SessionTurnAnswer(Entry):

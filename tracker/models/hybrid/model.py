@@ -9,6 +9,7 @@ import numpy as np
 from ontology_store.encoder import Encoder
 from tracker.models.base import Beliefs, Turn
 from tracker.models.description import read_description
+from tracker.models.hybrid.attention import with_attention
 from tracker.models.hybrid.beliefs import Reading, beliefs, routings
 from tracker.models.hybrid.candidates import NEAREST, gather
 from tracker.models.hybrid.features import Row, make_row, read_inputs
@@ -57,10 +58,11 @@ class HybridModel:
         if any(rows):
             known = self._network.run("read", known | read_inputs(rows, [r.domains for r in routed], length))
             readings = iter(self._score(rows, known, length))
-        return [
+        found = [
             beliefs(scene, routing, list(islice(readings, len(turn))))
             for scene, routing, turn in zip(scenes, routed, rows, strict=True)
         ]
+        return list(with_attention(found, rows, known))
 
     def _score(self, rows: Sequence[Sequence[Row]], known: Inputs, length: int) -> list[Reading]:
         flat = [row for turn in rows for row in turn]
