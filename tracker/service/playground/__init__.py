@@ -1,0 +1,1 @@
+"""The page at `/`, for trying dialogues, editing the ontology and writing tests."""
