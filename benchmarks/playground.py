@@ -12,7 +12,7 @@ from benchmarks.serving import Server
 
 _PICTURE = Path(__file__).parent.parent / "docs" / "playground.png"
 _DIALOGUE = [
-    ("", "Please book an ethiopian restaurant in the centre"),
+    ("", "Find me an ethiopian restaurant in the centre"),
     ("Of course. Which day, and for how many?", "this friday, there will be four of us"),
     ("What time suits you?", "half past seven, and one of us is vegan"),
 ]
@@ -22,7 +22,8 @@ _DIALOGUE = [
 def chromium() -> Iterator[Browser]:
     """The one on PATH, or else Playwright's own."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        options = ["--disable-gpu", "--disable-lcd-text"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=options)
 
 
 def say(page: Page, user: str, system: str = "") -> None:

@@ -24,7 +24,13 @@ let asking = null;
 export function askForTokens(reason = "They are kept until this tab is closed.", wanted = "track") {
   byId("tokens").hidden = false;
   const fields = Object.entries(TOKENS).map(([role, [label, hint]]) => {
-    const rules = { type: "password", pattern: "\\s*[!-~]*\\s*", title: "ASCII with no spaces", autofocus: role === wanted };
+    const rules = {
+      type: "password",
+      autocomplete: "new-password",
+      pattern: "\\s*[!-~]*\\s*",
+      title: "ASCII with no spaces",
+      autofocus: role === wanted,
+    };
     return field(label, input(role, held(role), rules), hint);
   });
   asking ??= ask("Tokens", [h("p.muted", reason), fields], "Use", (given) => {

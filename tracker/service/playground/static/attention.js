@@ -13,7 +13,10 @@ let showsAll = false;
 
 function row(slot, weights, words, userStarts) {
   const cells = words.map(({ text }, n) =>
-    h(n && n === userStarts ? "td.reply" : "td", { "--p": weights[n], title: `${slot} on “${text}”: ${percent(weights[n])}` }),
+    h(n && n === userStarts ? "td.reply" : "td", {
+      "--p": weights[n],
+      title: `${slot} on “${text}”: ${percent(weights[n])}`,
+    }),
   );
   return h("tr", tint(slot), h("th", { scope: "row" }, h("span.slot", slot)), cells);
 }
@@ -32,7 +35,9 @@ export function attentionMap(attention, userTurn) {
   lively.sort((a, b) => a.weights.indexOf(a.peak) - b.weights.indexOf(b.peak));
   const shown = [...lively, ...slots.slice(lively.length, showsAll ? undefined : FEWEST_SLOTS)];
   const isUsers = (word) => word.turn === userTurn;
-  const head = words.map((word) => h(isUsers(word) ? "th" : "th.muted", { scope: "col" }, h("span", word.text)));
+  const head = words.map((word) =>
+    h(isUsers(word) ? "th" : "th.muted", { scope: "col" }, h("span", word.text)),
+  );
   const rows = shown.map(({ slot, weights }) => row(slot, weights, words, words.findIndex(isUsers)));
   const isLong = words.reduce((sum, { text }) => sum + Math.max(3, text.length), 0) > MOST_LEVEL;
 
@@ -40,11 +45,22 @@ export function attentionMap(attention, userTurn) {
     showsAll = !showsAll;
     dispatchEvent(new Event("conversation"));
   }
-  const more = button(showsAll ? "Fewer slots" : `All ${counted(slots.length, "slot")}`, toggle, { id: "all-slots", class: "quiet end" });
+  const more = button(showsAll ? "Fewer slots" : `All ${counted(slots.length, "slot")}`, toggle, {
+    id: "all-slots",
+    class: "quiet end",
+  });
   return h(
     "section.attention",
     { "aria-label": "Attention" },
-    h("div.heading", h("h3", "Attention"), h("small", `how strongly each slot claims each ${first ? `of the last ${MOST_WORDS} words` : "word"}`), (showsAll || shown.length < slots.length) && more),
-    h("div.wide", h(isLong ? "table.upright" : "table", h("thead", h("tr", h("td"), head)), h("tbody", rows))),
+    h(
+      "div.heading",
+      h("h3", "Attention"),
+      h("small", `how strongly each slot claims each ${first ? `of the last ${MOST_WORDS} words` : "word"}`),
+      (showsAll || shown.length < slots.length) && more,
+    ),
+    h(
+      "div.wide",
+      h(isLong ? "table.upright" : "table", h("thead", h("tr", h("td"), head)), h("tbody", rows)),
+    ),
   );
 }

@@ -13,7 +13,11 @@ const findings = ({ changes, rejected, refused }) => [
     const kind = change.op === "remove" || change.op === "clear" ? "dropped" : "taken";
     return { ...change, kind, text: `${SIGNS[change.op]} ${change.value ?? ""}`.trim() };
   }),
-  ...rejected.map((item) => ({ ...item, kind: "rejected", text: `rejected: ${item.reason.replaceAll("_", " ")}` })),
+  ...rejected.map((item) => ({
+    ...item,
+    kind: "rejected",
+    text: `rejected: ${item.reason.replaceAll("_", " ")}`,
+  })),
   ...refused.map((item) => ({ ...item, kind: "dropped", text: `≠ ${item.value}` })),
 ];
 
@@ -30,7 +34,8 @@ function marked(text, marks) {
   });
 }
 
-const chip = ({ kind, slot, text }) => h(`span.chip.${kind}`, { title: slot, ...tint(slot) }, `${shortName(slot)} ${text}`);
+const chip = ({ kind, slot, text }) =>
+  h(`span.chip.${kind}`, { title: slot, ...tint(slot) }, `${shortName(slot)} ${text}`);
 
 /** A starting point from the user's own ontology. */
 function welcome() {
@@ -39,7 +44,9 @@ function welcome() {
     "div.empty",
     h("h2", "Talk as your user would"),
     h("p", "Give the bot's line too when the reply depends on it, as “four” does on “For how many?”."),
-    topics.length ? [h("p", "This ontology covers:"), h("ul", topics)] : h("p", "Add a slot under Ontology to begin."),
+    topics.length
+      ? [h("p", "This ontology covers:"), h("ul", topics)]
+      : ontology.revision !== null && h("p", "Add a slot under Ontology to begin."),
   );
 }
 
@@ -47,14 +54,30 @@ export function drawChat() {
   const { turns, results, selected } = conversation;
   const [found, expected] = [results.map(findings), expectedStates()];
   // Evidence may lie in an earlier turn, as when the user takes up an offer.
-  const marks = Map.groupBy(found.flat().filter((item) => item.evidence), (item) => item.evidence.turn);
+  const marks = Map.groupBy(
+    found.flat().filter((item) => item.evidence),
+    (item) => item.evidence.turn,
+  );
   let position = 0;
-  const bubble = (speaker, text) => h(`span.bubble.${speaker}`, { dir: "auto" }, marked(text, marks.get(position++) ?? []));
+  const bubble = (speaker, text) =>
+    h(`span.bubble.${speaker}`, { dir: "auto" }, marked(text, marks.get(position++) ?? []));
   const drawn = turns.map(({ system, user }, n) => {
     const isWrong = results[n] && differingSlots(expected[n], results[n].state).length > 0;
     const chips = [found[n]?.map(chip), isWrong && h("span.chip.wrong", "differs from your correction")];
-    const attributes = { id: `turn-${n}`, "aria-current": n === selected && "true", tabindex: n === selected ? 0 : -1, onclick: () => selectTurn(n) };
-    return h("button.turn", attributes, h("span.number", `${n + 1}`), system && bubble("system", system), bubble("user", user), h("span.chips", chips));
+    const attributes = {
+      id: `turn-${n}`,
+      "aria-current": n === selected && "true",
+      tabindex: n === selected ? 0 : -1,
+      onclick: () => selectTurn(n),
+    };
+    return h(
+      "button.turn",
+      attributes,
+      h("span.number", `${n + 1}`),
+      system && bubble("system", system),
+      bubble("user", user),
+      h("span.chips", chips),
+    );
   });
   const list = byId("turns");
   const hasGrown = drawn.length > list.querySelectorAll(".turn").length;
@@ -64,7 +87,12 @@ export function drawChat() {
 
 export function moveInChat(event) {
   const last = conversation.turns.length - 1;
-  const target = { ArrowUp: conversation.selected - 1, ArrowDown: conversation.selected + 1, Home: 0, End: last }[event.key];
+  const target = {
+    ArrowUp: conversation.selected - 1,
+    ArrowDown: conversation.selected + 1,
+    Home: 0,
+    End: last,
+  }[event.key];
   if (target === undefined || target < 0 || target > last) return;
   event.preventDefault();
   selectTurn(target);

@@ -11,7 +11,12 @@ function localTime() {
 }
 
 /** A turn is `{system, user, label}`. `results` has the server's answer for each, unless a replay has failed. */
-export const conversation = { now: localTime(), turns: [], ...JSON.parse(sessionStorage.getItem(KEY)), results: [] };
+export const conversation = {
+  now: localTime(),
+  turns: [],
+  ...JSON.parse(sessionStorage.getItem(KEY)),
+  results: [],
+};
 conversation.selected = conversation.turns.length - 1;
 
 function change(parts) {
@@ -34,19 +39,23 @@ async function track(turns, kept, now = conversation.now) {
   const results = [...kept];
   for (const { system, user } of turns.slice(kept.length)) {
     const context = results.at(-1)?.context;
-    results.push(await request("POST", "turn", { context, system: system || null, user, now, attention: true }));
+    results.push(
+      await request("POST", "turn", { context, system: system || null, user, now, attention: true }),
+    );
   }
   if (results.length && results.at(-1).ontology_revision !== ontology.revision) await loadOntology();
   const selected = turns.length === conversation.turns.length ? conversation.selected : turns.length - 1;
   change({ now, turns, results, selected });
 }
 
-export const say = (system, user) => inOrder(() => track([...conversation.turns, { system, user }], conversation.results));
+export const say = (system, user) =>
+  inOrder(() => track([...conversation.turns, { system, user }], conversation.results));
 
 /** Resolves to the number of turns whose state came out otherwise. */
 export const replay = (now) =>
   inOrder(async () => {
-    const states = () => conversation.results.map(({ state }) => JSON.stringify(Object.entries(state).sort()));
+    const states = () =>
+      conversation.results.map(({ state }) => JSON.stringify(Object.entries(state).sort()));
     const before = states();
     await track(conversation.turns, [], now);
     return states().filter((state, n) => state !== before[n]).length;
@@ -55,7 +64,11 @@ export const replay = (now) =>
 export const takeBack = () =>
   inOrder(() => {
     const { turns, results } = conversation;
-    change({ turns: turns.slice(0, -1), results: results.slice(0, turns.length - 1), selected: turns.length - 2 });
+    change({
+      turns: turns.slice(0, -1),
+      results: results.slice(0, turns.length - 1),
+      selected: turns.length - 2,
+    });
     return turns.at(-1);
   });
 

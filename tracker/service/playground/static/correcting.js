@@ -11,7 +11,10 @@ import { ontology } from "./ontology.js";
 const SUGGESTIONS = 50;
 
 async function suggestions(slot, text) {
-  const fixed = [...(slot.type === "boolean" ? ["true", "false"] : []), ...(slot.dontcare === false ? [] : ["dontcare"])];
+  const fixed = [
+    ...(slot.type === "boolean" ? ["true", "false"] : []),
+    ...(slot.dontcare === false ? [] : ["dontcare"]),
+  ];
   const found =
     slot.count > SUGGESTIONS && text
       ? await readOntology("search", { slot: slot.id, text })
@@ -20,15 +23,34 @@ async function suggestions(slot, text) {
 }
 
 function valueRow(slotId = "", value = "") {
-  const slot = input(null, slotId, { list: "slot-ids", placeholder: "slot", "aria-label": "Slot", required: true });
-  const held = input(null, value, { list: "slot-values", placeholder: "value", "aria-label": "Value", onfocus: suggest, oninput: suggest });
-  const row = h("div.pair", slot, held, action("×", "Remove this value", () => row.remove()));
+  const slot = input(null, slotId, {
+    list: "slot-ids",
+    placeholder: "slot",
+    "aria-label": "Slot",
+    required: true,
+  });
+  const held = input(null, value, {
+    list: "slot-values",
+    placeholder: "value",
+    "aria-label": "Value",
+    onfocus: suggest,
+    oninput: suggest,
+  });
+  const row = h(
+    "div.pair",
+    slot,
+    held,
+    action("×", "Remove this value", () => row.remove()),
+  );
 
   async function suggest() {
     const [known, text] = [ontology.slots.get(slot.value.trim()), held.value];
     const found = known ? await suggestions(known, text.trim()) : [];
     if (document.activeElement !== held || held.value !== text) return;
-    fill(row.closest("form").querySelector("#slot-values"), found.map((option) => h("option", { value: option })));
+    fill(
+      row.closest("form").querySelector("#slot-values"),
+      found.map((option) => h("option", { value: option })),
+    );
   }
   return row;
 }
@@ -44,17 +66,30 @@ function stateIn(rows) {
 
 export function correct(n) {
   const state = expectedStates()[n];
-  const rows = h("div.pairs", Object.keys(state).map((slot) => valuesOf(state, slot).map((value) => valueRow(slot, value))));
+  const rows = h(
+    "div.pairs",
+    Object.keys(state).map((slot) => valuesOf(state, slot).map((value) => valueRow(slot, value))),
+  );
   const add = () => rows.appendChild(valueRow()).querySelector("input").focus();
   const body = [
-    h("p.muted", "Give the whole state as it should be. A list takes a row for each value. Dates, times and numbers may be as said."),
+    h(
+      "p.muted",
+      "Give the whole state as it should be. A list takes a row for each value. Dates, times and numbers may be as said.",
+    ),
     rows,
     button("Add a value", add),
-    h("datalist", { id: "slot-ids" }, [...ontology.slots.keys()].map((value) => h("option", { value }))),
+    h(
+      "datalist",
+      { id: "slot-ids" },
+      [...ontology.slots.keys()].map((value) => h("option", { value })),
+    ),
     h("datalist", { id: "slot-values" }),
   ];
   return ask(`Correct turn ${n + 1}`, body, "Keep", async () => {
-    await setLabel(n, await request("POST", "playground/label", { set: stateIn(rows), now: conversation.now }));
+    await setLabel(
+      n,
+      await request("POST", "playground/label", { set: stateIn(rows), now: conversation.now }),
+    );
   });
 }
 
@@ -62,8 +97,18 @@ export function saveTest() {
   const { results } = conversation;
   const wrong = expectedStates().filter((state, n) => differingSlots(state, results[n].state).length).length;
   const body = [
-    h("p.muted", `Each turn is labelled with the state shown, and your corrections. The tracker now gets ${results.length - wrong} of ${counted(results.length, "turn")} right.`),
-    field("Name", input("name", "conversation", { required: true, pattern: "[\\p{L}\\p{N}_][\\p{L}\\p{N}_.\\-]*", title: "Letters, digits, dots, hyphens and underscores" })),
+    h(
+      "p.muted",
+      `Each turn is labelled with the state shown, and your corrections. The tracker now gets ${results.length - wrong} of ${counted(results.length, "turn")} right.`,
+    ),
+    field(
+      "Name",
+      input("name", "conversation", {
+        required: true,
+        pattern: "[\\p{L}\\p{N}_][\\p{L}\\p{N}_.\\-]*",
+        title: "Letters, digits, dots, hyphens and underscores",
+      }),
+    ),
   ];
   return ask("Save as a test", body, "Save", ({ name }) => {
     // One line a dialogue, so that tests can be joined with `cat`.

@@ -2,23 +2,41 @@
 
 import { button, h } from "./dom.js";
 
-export const field = (label, control, hint) => h("div.field", h("label", h("span", label), control), hint && h("small", hint));
+export const field = (label, control, hint) =>
+  h("div.field", h("label", h("span", label), control), hint && h("small", hint));
 
-export const input = (name, value, attributes = {}) => h("input", { name, value, dir: "auto", ...attributes });
+export const input = (name, value, attributes = {}) =>
+  h("input", { name, value, dir: "auto", ...attributes });
 
 export const select = (name, options, chosen) =>
-  h("select", { name }, options.map((value) => h("option", { value, selected: value === chosen }, value || "any")));
+  h(
+    "select",
+    { name },
+    options.map((value) => h("option", { value, selected: value === chosen }, value || "any")),
+  );
 
-export const checkbox = (name, label, checked) => h("label.check", h("input", { type: "checkbox", name, checked }), label);
+export const checkbox = (name, label, checked) =>
+  h("label.check", h("input", { type: "checkbox", name, checked }), label);
 
-export const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+export const lines = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 /** Resolves to whether `submit(fields)` went through. If it throws, the form stays, with the reason. */
 export function ask(title, body, verb, submit) {
   const problem = h("p.notice.bad", { role: "alert" });
   const confirm = h("button.primary", verb);
   const cancel = button("Cancel", () => dialog.close());
-  const form = h("form", { autocomplete: "off", onsubmit }, h("h2", title), body, problem, h("div.buttons", cancel, confirm));
+  const form = h(
+    "form",
+    { autocomplete: "off", onsubmit },
+    h("h2", title),
+    body,
+    problem,
+    h("div.buttons", cancel, confirm),
+  );
   const dialog = h("dialog", { "aria-label": title }, form);
 
   async function onsubmit(event) {

@@ -20,10 +20,12 @@ export function h(selector, ...children) {
   return node;
 }
 
-export const button = (text, onclick, attributes = {}) => h("button", { type: "button", onclick, ...attributes }, text);
+export const button = (text, onclick, attributes = {}) =>
+  h("button", { type: "button", onclick, ...attributes }, text);
 
 /** A small button among many alike, which `label` tells apart for a screen reader. */
-export const action = (text, label, onclick) => button(text, onclick, { class: "quiet", "aria-label": label, title: label });
+export const action = (text, label, onclick) =>
+  button(text, onclick, { class: "quiet", "aria-label": label, title: label });
 
 /** Keeps the keyboard's place: on the control of the same name if there still is one, or else on the parent. */
 export function fill(parent, ...children) {
@@ -31,7 +33,9 @@ export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) && document.activeElement;
   parent.replaceChildren(...present(children));
   if (!focused) return;
-  const twin = [...parent.querySelectorAll("button:enabled, input, summary")].find((node) => name(node) === name(focused));
+  const twin = [...parent.querySelectorAll("button:enabled, input, summary")].find(
+    (node) => name(node) === name(focused),
+  );
   (twin ?? parent).focus({ preventScroll: true });
 }
 

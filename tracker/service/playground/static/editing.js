@@ -16,9 +16,16 @@ export async function replayed(now) {
 async function undo(revision) {
   await loadOntology();
   if (ontology.revision !== revision) {
-    throw new Error("The ontology has been edited since, and undoing this would undo that too. See: dst ontology history");
+    throw new Error(
+      "The ontology has been edited since, and undoing this would undo that too. See: dst ontology history",
+    );
   }
-  await edit("POST", "revert", { revision: revision - 1 }, "Undone.");
+  await edit(
+    "POST",
+    "revert",
+    { revision: revision - 1 },
+    `Went back to the content of revision ${revision - 1}.`,
+  );
 }
 
 async function report(answer, done) {
@@ -34,7 +41,13 @@ export async function edit(method, path, body, done) {
   await report(answer, done).catch((error) => complain(new Error(`${done} ${error.message}`)));
 }
 
-export const listValue = (slot, value) => edit("POST", `${slotPath(slot)}/values`, { values: [value] }, `Listed “${value}” in ${slot}.`);
+export const listValue = (slot, value) =>
+  edit("POST", `${slotPath(slot)}/values`, { values: [value] }, `Listed “${value}” in ${slot}.`);
 
 export const addSynonym = (slot, value, synonym) =>
-  edit("POST", `${slotPath(slot)}/synonyms`, { value, synonyms: [synonym] }, `“${synonym}” now means “${value}”.`);
+  edit(
+    "POST",
+    `${slotPath(slot)}/synonyms`,
+    { value, synonyms: [synonym] },
+    `“${synonym}” now means “${value}”.`,
+  );

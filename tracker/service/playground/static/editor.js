@@ -27,13 +27,23 @@ const slotLink = (id) => button(id, () => go(id), { class: "slot link", ...tint(
 function slotRow({ id }) {
   const { type, multiple, count, description } = ontology.slots.get(id);
   const size = count > 0 && `, ${counted(count, "value")}`;
-  return h("li", slotLink(id), h("span.muted.grow", description), h("small", type, multiple && " list", size));
+  return h(
+    "li",
+    slotLink(id),
+    h("span.muted.grow", description),
+    h("small", type, multiple && " list", size),
+  );
 }
 
 function domainBody(domain) {
   const intent = ({ name, description }) => {
     const id = `${domain.name}-${name}`;
-    return h("span.badge", { title: description }, name, action("×", `Remove the intent ${id}`, () => forms.remove("intent", id)));
+    return h(
+      "span.badge",
+      { title: description },
+      name,
+      action("×", `Remove the intent ${id}`, () => forms.remove("intent", id)),
+    );
   };
   return [
     h("ul.rows", domain.slots.map(slotRow)),
@@ -59,19 +69,35 @@ function domainSection(domain) {
     isOpen.set(domain.name, target.open);
     if (!body.hasChildNodes()) fill(body, domainBody(domain));
   };
-  return h("details", { open, ontoggle }, h("summary", h("strong", domain.name), " ", h("span.muted", domain.description)), body);
+  return h(
+    "details",
+    { open, ontoggle },
+    h("summary", h("strong", domain.name), " ", h("span.muted", domain.description)),
+    body,
+  );
 }
 
 function overview() {
   const size = `${counted(ontology.domains.length, "domain")}, ${counted(ontology.slots.size, "slot")}`;
-  const tools = [button("Add slot", () => forms.addSlot()), button("Import", () => forms.importFile()), button("Export", forms.exportFile)];
+  const tools = [
+    button("Add slot", () => forms.addSlot()),
+    button("Import", () => forms.importFile()),
+    button("Export", forms.exportFile),
+  ];
   return [h("div.heading", h("h2", size), h("span.end", tools)), ontology.domains.map(domainSection)];
 }
 
 function valueRow(slot, value, synonyms, note) {
   const path = slotPath(slot);
-  const dropSynonym = (synonym) => edit("DELETE", `${path}/synonyms`, { value, synonyms: [synonym] }, `Removed the synonym “${synonym}”.`);
-  const chips = synonyms.map((synonym) => h("span.badge", h("bdi", synonym), action("×", `Remove the synonym ${synonym}`, () => dropSynonym(synonym))));
+  const dropSynonym = (synonym) =>
+    edit("DELETE", `${path}/synonyms`, { value, synonyms: [synonym] }, `Removed the synonym “${synonym}”.`);
+  const chips = synonyms.map((synonym) =>
+    h(
+      "span.badge",
+      h("bdi", synonym),
+      action("×", `Remove the synonym ${synonym}`, () => dropSynonym(synonym)),
+    ),
+  );
   return h(
     "li",
     h("span.grow", h("strong", h("bdi", value)), chips, note),
@@ -79,7 +105,9 @@ function valueRow(slot, value, synonyms, note) {
       "span.end",
       action("Synonym", `Add a synonym of ${value}`, () => forms.askForSynonym(slot, value)),
       action("Rename", `Rename ${value}`, () => forms.renameValue(slot, value)),
-      action("Remove", `Remove ${value}`, () => edit("DELETE", `${path}/values`, { values: [value] }, `Removed “${value}” from ${slot}.`)),
+      action("Remove", `Remove ${value}`, () =>
+        edit("DELETE", `${path}/values`, { values: [value] }, `Removed “${value}” from ${slot}.`),
+      ),
     ),
   );
 }
@@ -89,12 +117,23 @@ async function valuePage({ id, count }) {
   const last = Math.min(Math.floor((count - 1) / PAGE) * PAGE, DEEPEST_OFFSET);
   const offset = Math.min(place.offset, last);
   const { values } = await readOntology(`${slotPath(id)}/values`, { offset, limit: PAGE });
-  const turn = (text, to) => button(text, () => go(id, to), { class: "quiet", disabled: to < 0 || to > last || to === offset });
+  const turn = (text, to) =>
+    button(text, () => go(id, to), { class: "quiet", disabled: to < 0 || to > last || to === offset });
   const [from, to] = [offset + 1, offset + values.length].map((n) => n.toLocaleString("en"));
-  const pager = [turn("First", 0), turn("Previous", offset - PAGE), turn("Next", offset + PAGE), turn("Last", last)];
+  const pager = [
+    turn("First", 0),
+    turn("Previous", offset - PAGE),
+    turn("Next", offset + PAGE),
+    turn("Last", last),
+  ];
   return [
     last > 0 && h("div.heading", h("small", `${from} to ${to}`), h("span.end", pager)),
-    h("ul.rows", values.map((item) => valueRow(id, item.value ?? item, item.synonyms ?? [], item.id && h("small", `id ${item.id}`)))),
+    h(
+      "ul.rows",
+      values.map((item) =>
+        valueRow(id, item.value ?? item, item.synonyms ?? [], item.id && h("small", `id ${item.id}`)),
+      ),
+    ),
   ];
 }
 
@@ -105,9 +144,19 @@ function slotHeading(slot) {
     button("Edit slot", () => forms.editSlot(slot)),
     button("Remove slot", () => forms.remove("slot", slot.id)),
   ];
-  const facts = [slot.description, slot.type, counted(slot.count, "value"), slot.values_from && `shared with ${slot.values_from}`];
+  const facts = [
+    slot.description,
+    slot.type,
+    counted(slot.count, "value"),
+    slot.values_from && `shared with ${slot.values_from}`,
+  ];
   return [
-    h("div.heading", action("‹", "All domains", () => go(null)), h("h2.slot", tint(slot.id), slot.id), h("span.end", tools)),
+    h(
+      "div.heading",
+      action("‹ All", "All domains", () => go(null)),
+      h("h2.slot", tint(slot.id), slot.id),
+      h("span.end", tools),
+    ),
     h("p.muted", facts.filter(Boolean).join(" · ")),
   ];
 }
@@ -119,10 +168,16 @@ function matchRow({ slot, value, form, how, score }) {
 
 async function found(text, slot) {
   const matches = await readOntology("search", { text, limit: MATCHES, ...(slot && { slot: slot.id }) });
-  const named = slot ? [] : [...ontology.slots.values()].filter(({ id }) => id.toLowerCase().includes(text.toLowerCase()));
+  const named = slot
+    ? []
+    : [...ontology.slots.values()].filter(({ id }) => id.toLowerCase().includes(text.toLowerCase()));
   const isNew = slot && !matches.some(({ form }) => form.toLowerCase() === text.toLowerCase());
   return [
-    isNew && h("p", button(`List “${text}”`, () => listValue(slot.id, text), { class: "offer" })),
+    isNew &&
+      h(
+        "p",
+        button(`List “${text}”`, () => listValue(slot.id, text), { class: "offer" }),
+      ),
     h("ul.rows", named.slice(0, MATCHES).map(slotRow), matches.map(matchRow)),
     !matches.length && !named.length && h("p.empty", "Nothing is listed that could match."),
   ];
@@ -132,7 +187,9 @@ export async function drawEditor() {
   if (byId("editor").hidden) return;
   const [draw, slot, text] = [++draws, ontology.slots.get(place.slot), byId("search").value.trim()];
   place.slot = slot?.id;
-  byId("search").placeholder = slot ? `Search ${slot.id}, or type a new value` : "Search slots, and values by spelling or meaning";
+  byId("search").placeholder = slot
+    ? `Search ${slot.id}, or type a new value`
+    : "Search slots, and values by spelling or meaning";
   const body = await (text ? found(text, slot) : slot ? valuePage(slot) : overview());
   // A slow answer must not replace that of a later search.
   if (draw === draws) fill(byId("listing"), slot && slotHeading(slot), body);

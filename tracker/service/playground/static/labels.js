@@ -6,7 +6,8 @@ import { ontology } from "./ontology.js";
 export const valuesOf = (state, slot) => [state[slot] ?? []].flat();
 
 // `dst eval` ignores case and the order of a list.
-const without = (values, others) => values.filter((value) => !others.some((other) => other.toLowerCase() === value.toLowerCase()));
+const without = (values, others) =>
+  values.filter((value) => !others.some((other) => other.toLowerCase() === value.toLowerCase()));
 const differ = (these, those) => without(these, those).length + without(those, these).length > 0;
 
 export const differingSlots = (one, other) =>
@@ -29,7 +30,9 @@ export function expectedStates() {
   let [expected, before] = [{}, {}];
   return conversation.results.map(({ state }, n) => {
     const whole = conversation.turns[n].label ?? followed(expected, before, state);
-    expected = Object.fromEntries(Object.entries(whole).filter(([slot, held]) => held?.length && ontology.slots.has(slot)));
+    expected = Object.fromEntries(
+      Object.entries(whole).filter(([slot, held]) => held?.length && ontology.slots.has(slot)),
+    );
     before = state;
     return expected;
   });

@@ -6,7 +6,9 @@ export const ontology = { revision: null, domains: [], slots: new Map() };
 
 export async function loadOntology() {
   const { revision, domains } = await request("GET", "ontology");
-  const slots = domains.flatMap((domain) => domain.slots).map((slot, place) => [slot.id, { type: "entity", ...slot, place }]);
+  const slots = domains
+    .flatMap((domain) => domain.slots)
+    .map((slot, place) => [slot.id, { type: "entity", ...slot, place }]);
   Object.assign(ontology, { revision, domains, slots: new Map(slots) });
   dispatchEvent(new Event("ontology"));
 }

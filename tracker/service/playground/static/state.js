@@ -9,6 +9,7 @@ import { differingSlots, expectedStates, valuesOf } from "./labels.js";
 import { tint } from "./ontology.js";
 
 const DOUBTFUL = 0.7;
+const MOST_ALTERNATIVES = 3;
 const REASONS = {
   unlisted: "is not in the slot's list",
   out_of_range: "is outside the slot's bounds",
@@ -21,17 +22,28 @@ const REASONS = {
 const slotName = (slot) => h("span.slot", tint(slot), slot);
 const quoted = (text) => h("q", h("bdi", text));
 const listButton = (slot, value) =>
-  button("List it", () => listValue(slot, value), { class: "offer", "aria-label": `List ${value} in ${slot}`, title: "Add it to the ontology, and replay" });
+  button("List it", () => listValue(slot, value), {
+    class: "offer",
+    "aria-label": `List ${value} in ${slot}`,
+    title: "Add it to the ontology, and replay",
+  });
 
 /** The change that gave the slot this value, with the turn that made it. */
 function origin(slot, value, n) {
-  const changes = conversation.results.slice(0, n + 1).flatMap((result, turn) => result.changes.map((change) => ({ ...change, turn })));
-  return changes.findLast((change) => change.slot === slot && change.value === value && change.op !== "remove");
+  const changes = conversation.results
+    .slice(0, n + 1)
+    .flatMap((result, turn) => result.changes.map((change) => ({ ...change, turn })));
+  return changes.findLast(
+    (change) => change.slot === slot && change.value === value && change.op !== "remove",
+  );
 }
 
 function alternatives(beliefs, held) {
   const others = beliefs.filter(({ value }) => (value === null ? held.length : !held.includes(value)));
-  return others.map(({ value, p }) => `${value ?? "unset"} ${percent(p)}`).join(", ");
+  return others
+    .slice(0, MOST_ALTERNATIVES)
+    .map(({ value, p }) => `${value ?? "unset"} (${percent(p)})`)
+    .join(", ");
 }
 
 function heldRow(slot, value, n) {
@@ -57,31 +69,56 @@ function heldRow(slot, value, n) {
 
 function heldTable(n) {
   const { state } = conversation.results[n];
-  const rows = Object.keys(state).flatMap((slot) => valuesOf(state, slot).map((value) => heldRow(slot, value, n)));
-  const head = h("tr", h("th", "Slot"), h("th", "Value"), h("th.source", "Evidence"), h("th.sure", "Confidence"));
+  const rows = Object.keys(state).flatMap((slot) =>
+    valuesOf(state, slot).map((value) => heldRow(slot, value, n)),
+  );
+  const head = h(
+    "tr",
+    h("th", "Slot"),
+    h("th", "Value"),
+    h("th.source", "Evidence"),
+    h("th.sure", "Confidence"),
+  );
   return rows.length ? h("table.held", h("thead", head), h("tbody", rows)) : h("p.muted", "No slot is set.");
 }
 
 function rejection({ slot, text, reason, candidates }) {
-  const asSynonym = (value) => button(`It means ${value}`, () => addSynonym(slot, value, text), { title: "Add it as a synonym, and replay" });
-  const mends = reason === "unlisted" ? [listButton(slot, text), candidates.map(asSynonym)] : candidates.length && h("span.muted", candidates.join(", "));
-  return h("li", slotName(slot), h("span", quoted(text), ` ${REASONS[reason] ?? reason}`), mends);
+  const asSynonym = (value) =>
+    button(`It means ${value}`, () => addSynonym(slot, value, text), {
+      title: "Add it as a synonym, and replay",
+    });
+  const readings = candidates.filter((value) => value !== text).join(", ");
+  const more =
+    reason === "unlisted"
+      ? [listButton(slot, text), candidates.map(asSynonym)]
+      : readings && h("span.muted", `read as ${readings}`);
+  return h(
+    "li",
+    slotName(slot),
+    h("span.grow", h("span", quoted(text), ` ${REASONS[reason] ?? reason}`), more),
+  );
 }
 
-function nearMisses({ state, beliefs }) {
-  const unset = Object.keys(beliefs).filter((slot) => !(slot in state) && alternatives(beliefs[slot], []));
-  return unset.map((slot) => h("li", slotName(slot), h("span.muted", alternatives(beliefs[slot], []))));
+function nearMisses({ state, beliefs, rejected }) {
+  const isShown = (slot) => slot in state || rejected.some((item) => item.slot === slot);
+  const unset = Object.keys(beliefs).filter((slot) => !isShown(slot) && alternatives(beliefs[slot], []));
+  return unset.map((slot) => h("li", slotName(slot), h("span.muted.grow", alternatives(beliefs[slot], []))));
 }
 
 function mistakes(n) {
   const [expected, { state }] = [expectedStates()[n], conversation.results[n]];
   const shown = (held, slot) => valuesOf(held, slot).join(", ") || "unset";
   return differingSlots(expected, state).map((slot) =>
-    h("li", slotName(slot), h("span", "should be ", h("strong", shown(expected, slot)), `, not ${shown(state, slot)}`)),
+    h(
+      "li",
+      slotName(slot),
+      h("span", "should be ", h("strong", shown(expected, slot)), `, not ${shown(state, slot)}`),
+    ),
   );
 }
 
-const group = (kind, title, items) => items.length && h(`section.group.${kind}`, { "aria-label": title }, h("h3", title), h("ul", items));
+const group = (kind, title, items) =>
+  items.length && h(`section.group.${kind}`, { "aria-label": title }, h("h3", title), h("ul", items));
 
 function heading(n) {
   const { intent, domain, acts, requested } = conversation.results[n];
@@ -92,7 +129,11 @@ function heading(n) {
     intent ? fact("intent", `${intent.name} ${percent(intent.confidence)}`) : fact("domain", domain),
     fact("acts", acts.join(", ")),
     fact("asks for", requested.join(", ")),
-    h("span.end", conversation.turns[n].label && button("Drop correction", () => setLabel(n, null), { class: "quiet" }), button("Correct", () => correct(n))),
+    h(
+      "span.end",
+      conversation.turns[n].label && button("Drop correction", () => setLabel(n, null), { class: "quiet" }),
+      button("Correct", () => correct(n)),
+    ),
   );
 }
 
@@ -100,17 +141,24 @@ export function drawState() {
   const n = conversation.selected;
   const result = conversation.results[n];
   if (!result) {
-    const hint = conversation.turns.length ? "These turns are not tracked yet. Choose Replay." : "The state appears here, with the words that gave each value.";
+    const hint = conversation.turns.length
+      ? "These turns are not tracked yet. Choose Replay."
+      : "The state appears here, with the words that gave each value.";
     return fill(byId("state"), h("p.empty", hint));
   }
+  const botLines = conversation.turns.slice(0, n + 1).filter((turn) => turn.system);
   fill(
     byId("state"),
     heading(n),
     heldTable(n),
     group("bad", "Your correction", mistakes(n)),
     group("warn", "Rejected", result.rejected.map(rejection)),
-    group("plain", "Refused by the user", result.refused.map(({ slot, value }) => h("li", slotName(slot), h("bdi", value)))),
+    group(
+      "plain",
+      "Refused by the user",
+      result.refused.map(({ slot, value }) => h("li", slotName(slot), h("bdi", value))),
+    ),
+    attentionMap(result.attention, n + botLines.length),
     group("plain", "Considered, but unset", nearMisses(result)),
-    attentionMap(result.attention, n + conversation.turns.slice(0, n + 1).filter((turn) => turn.system).length),
   );
 }
