@@ -1,32 +1,46 @@
 """`dst track`."""
 
 import sys
-from contextlib import nullcontext
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from cli.options import Db, Json
 from cli.output import notice, progress_bars, show, show_json, text
-from cli.stores import open_for_tracking
+from cli.stores import DEFAULT, open_for_tracking, uses_starter
 from cli.tracking import Explain, MinConfidence, ModelFolder, show_state, show_turns
-from ontology_store.changes import no_progress
+from ontology_store.changes import Progress, no_progress
 
 if TYPE_CHECKING:
-    from tracker import DialogueResult, Tracker
+    from tracker import DialogueResult
     from tracker.dialogue_files import Entry
+    from tracker.integrations.logs import Item, Outcome
+
+T = TypeVar("T")
 
 
 def track(
     file: Annotated[
         str,
         typer.Argument(
-            metavar="FILE", help="Dialogues or chat logs, as JSON or JSON Lines; - is standard input."
+            metavar="FILE",
+            help="Dialogues or chat logs, as JSON or JSON Lines, or a folder of them; - is standard input.",
         ),
     ],
     model: ModelFolder = None,
     explain: Explain = False,
     min_confidence: MinConfidence = 0,
+    ray: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="Track on a Ray cluster: its head's HOST:PORT, auto to find it, or local to start one here.",
+        ),
+    ] = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -36,47 +50,77 @@ def track(
 
     Example: dst track dialogue.json --explain
 
-    Example: dst track chats.jsonl --json > states.jsonl
+    Example: dst track logs/ --ray auto --json > states.jsonl
     """
-    from tracker import Tracker
-    from tracker.dialogue_files import Entry, read_entries
+    from tracker.dialogue_files import CHUNK, Problem, read_entries
+    from tracker.integrations.logs import log_files, read_logs
 
-    found, entries = read_entries(file), []
-    for item in found:
-        if isinstance(item, Entry):
-            entries.append(item)
-        else:
-            notice(item.message, "red")
-    tracked = 0
-    if entries:
-        with open_for_tracking(db) as store:
-            tracked = _track(Tracker(store, model, min_confidence), entries, explain, as_json)
-    if tracked < len(found):
-        if len(found) > 1:
-            notice(f"Tracked {tracked:,} of {len(found):,} dialogues. Mend the others, named above.", "red")
+    is_folder = file not in ("", "-") and Path(file).is_dir()
+    files, found = (log_files(Path(file)), []) if is_folder else ([], read_entries(file))
+    # On a terminal the results are the progress, and a bar would write over them.
+    needs_bar = (is_folder or len(found) > CHUNK) and not sys.stdout.isatty()
+    with progress_bars() if needs_bar else nullcontext(no_progress) as progress, ExitStack() as stack:
+        items = chain(read_logs(_counted("Files", files, progress)), _counted("Tracking", found, progress))
+        # A file with nothing but faults is reported without loading a store or a model.
+        outcomes: Iterable[Outcome] = [item for item in found if isinstance(item, Problem)]
+        if is_folder or outcomes != found:
+            outcomes = _start(stack, items, db, model, min_confidence, ray)
+        tracked, failed = _report(outcomes, explain, as_json, is_folder)
+    if failed:
+        if tracked + failed > 1:
+            notice(f"Tracked {tracked:,} of {tracked + failed:,}. Mend the others, named above.", "red")
         raise typer.Exit(1)
 
 
-def _track(tracker: "Tracker", entries: list["Entry"], explain: bool, as_json: bool) -> int:
-    """Print each result as it comes, and give their number."""
-    from tracker.dialogue_files import CHUNK, Problem, track_entries
+def _counted(work: str, things: Sequence[T], progress: Progress) -> Iterator[T]:
+    for done, thing in enumerate(things, 1):
+        yield thing
+        progress(work, done, len(things))
 
-    # On a terminal the results are the progress, and a bar would write over them.
-    needs_bar = len(entries) > CHUNK and not sys.stdout.isatty()
-    tracked = 0
-    with progress_bars() if needs_bar else nullcontext(no_progress) as progress:
-        progress("Tracking", 0, len(entries))
-        for done, (entry, result) in enumerate(track_entries(tracker, entries), 1):
-            progress("Tracking", done, len(entries))
-            if isinstance(result, Problem):
-                notice(result.message, "red")
-                continue
-            if as_json:
-                show_json(result.to_dict())
-            else:
-                _show(entry, result, explain, first=not tracked)
-            tracked += 1
-    return tracked
+
+def _start(
+    stack: ExitStack,
+    items: Iterable["Item"],
+    db: str | None,
+    model: str | None,
+    min_confidence: float,
+    ray: str | None,
+) -> Iterable["Outcome"]:
+    from tracker import Tracker
+    from tracker.integrations.logs import Pinned, track_here
+
+    location = None if uses_starter(db) else db or DEFAULT
+    ontology = stack.enter_context(open_for_tracking(db)).snapshot()
+    # For a cluster too, so that a bad model or option is reported before any work is sent.
+    tracker = Tracker(Pinned(ontology), model, min_confidence)
+    if ray is None:
+        return track_here(tracker, items)
+    from tracker.integrations.ray_cluster import joined
+
+    stack.enter_context(joined(ray))
+    from tracker.integrations.ray_data import Job, track_on_ray
+
+    job = Job(location, ontology.contents.head, model, min_confidence)
+    return stack.enter_context(closing(track_on_ray(job, items)))
+
+
+def _report(outcomes: Iterable["Outcome"], explain: bool, as_json: bool, sources: bool) -> tuple[int, int]:
+    """Print each outcome as it comes, and count the results and the problems."""
+    from tracker.dialogue_files import Problem
+
+    tracked = failed = 0
+    for outcome in outcomes:
+        if isinstance(outcome, Problem):
+            notice(outcome.message, "red")
+            failed += 1
+            continue
+        entry, result = outcome
+        if as_json:
+            show_json(({"source": entry.place} if sources else {}) | result.to_dict())
+        else:
+            _show(entry, result, explain, first=not tracked)
+        tracked += 1
+    return tracked, failed
 
 
 def _show(entry: "Entry", result: "DialogueResult", explain: bool, first: bool) -> None:
