@@ -11,7 +11,7 @@ from tracker.service.errors import handle_errors
 from tracker.service.guard import Guard
 from tracker.service.metrics import Observer
 from tracker.service.playground import routes as playground
-from tracker.service.routes import edits, health, ontology, sessions, turns
+from tracker.service.routes import edits, health, ontology, rasa, sessions, turns
 from tracker.service.settings import Settings
 from tracker.service.worker import Worker
 
@@ -39,7 +39,7 @@ def create_app(settings: Settings) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.worker = Worker(settings)
-    for group in (turns, sessions, ontology, edits, health, playground):
+    for group in (turns, sessions, rasa, ontology, edits, health, playground):
         app.include_router(group.router)
     handle_errors(app)
     # The last one added is the first to see a request. A browser's preflight carries no token.
