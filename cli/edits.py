@@ -10,6 +10,7 @@ from cli.stores import open_for_editing
 from ontology_store.changes import Change, Edit
 from ontology_store.errors import UnknownNameError
 from ontology_store.files.document import as_tree
+from ontology_store.reports import change_report
 from ontology_store.schema import Value
 
 if TYPE_CHECKING:
@@ -46,17 +47,7 @@ def run_edit(
 
 
 def edit_as_json(edit: Edit) -> dict[str, Any]:
-    changes = [
-        {
-            "op": change.op,
-            "kind": change.kind,
-            "name": change.name,
-            "before": change.before and as_tree(change.before),
-            "after": change.after and as_tree(change.after),
-        }
-        for change in edit.changes
-    ]
-    return {"revision": edit.revision, "changes": changes}
+    return {"revision": edit.revision, "changes": list(map(change_report, edit.changes))}
 
 
 def show_changes(edit: Edit, dry_run: bool = False) -> None:

@@ -9,6 +9,7 @@ from cli.options import Db, Json
 from cli.output import counted, listed, notice, show, show_json, show_table
 from cli.stores import open_for_reading
 from ontology_store.files.document import as_tree
+from ontology_store.reports import revision_report, schema_report, values_report
 from ontology_store.schema import Slot
 
 if TYPE_CHECKING:
@@ -41,10 +42,6 @@ def list_ontology(
             _list_values(ontology, slot, limit, as_json)
 
 
-def _slot_as_json(ontology: "StoreSnapshot", slot: Slot) -> dict[str, object]:
-    return {"id": slot.id, **as_tree(slot), "count": ontology.count(slot.id)}
-
-
 def _kind(slot: Slot) -> str:
     """The type with its options, as in "number, min 1, max 12"."""
     options = {
@@ -64,8 +61,7 @@ def _joined(option: object) -> object:
 def _list_schema(ontology: "StoreSnapshot", only: str | None, as_json: bool) -> None:
     domains = [domain for domain in ontology.domains.values() if only in (None, domain.name)]
     if as_json:
-        trees = [as_tree(d) | {"slots": [_slot_as_json(ontology, slot) for slot in d.slots]} for d in domains]
-        show_json({"revision": ontology.revision, "domains": trees})
+        show_json(schema_report(ontology, domains))
         return
     rows: list[tuple[object, ...]] = []
     for domain in domains:
@@ -82,8 +78,7 @@ def _list_values(ontology: "StoreSnapshot", name: str, limit: int | None, as_jso
     held = ontology.values(name)
     slot, values = ontology.slots[name], held.head(limit or len(held))
     if as_json:
-        trees = [as_tree(value) for value in values]
-        show_json({"revision": ontology.revision, **_slot_as_json(ontology, slot), "values": trees})
+        show_json(values_report(ontology, name, values))
         return
     show(f"{slot.id} ({_kind(slot)}): {counted(len(held), 'value')}")
     if values:
@@ -128,8 +123,7 @@ def history(
     with open_for_reading(db) as store:
         revisions = store.history(limit)
     if as_json:
-        entries = [asdict(revision) | {"time": revision.time.isoformat()} for revision in revisions]
-        show_json([{"revision": entry.pop("number"), **entry} for entry in entries])
+        show_json(list(map(revision_report, revisions)))
     else:
         rows = (
             (r.number, f"{r.time:%Y-%m-%d %H:%M}", r.added, r.changed, r.removed, r.summary)

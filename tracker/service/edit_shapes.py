@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from ontology_store.changes import Edit, Kind
-from ontology_store.files.document import as_tree
+from ontology_store.reports import change_report
 from ontology_store.schema import Direction, SlotType, TextFormat
 from tracker.service.shapes import Body, Unchecked
 
@@ -91,21 +91,11 @@ class EditAnswer(BaseModel):
 
 def edit_answer(edit: Edit) -> EditAnswer:
     ops = Counter(change.op for change in edit.changes)
-    changes = [
-        EditedPart(
-            op=change.op,
-            kind=change.kind,
-            name=change.name,
-            before=as_tree(change.before) if change.before else None,
-            after=as_tree(change.after) if change.after else None,
-        )
-        for change in edit.changes[:MAX_CHANGES_SHOWN]
-    ]
     return EditAnswer(
         revision=edit.revision,
         added=ops["add"],
         changed=ops["change"],
         removed=ops["remove"],
-        changes=changes,
+        changes=[EditedPart(**change_report(change)) for change in edit.changes[:MAX_CHANGES_SHOWN]],
         notes=list(edit.notes),
     )

@@ -5,11 +5,9 @@ from typing import Annotated
 
 from fastapi import Query, Response
 
-from ontology_store.files.document import as_tree
 from ontology_store.files.formats import Format, dump
-from ontology_store.schema import Slot
+from ontology_store.reports import revision_report, schema_report, values_report
 from ontology_store.search import Match
-from ontology_store.snapshot import StoreSnapshot
 from tracker.service.routes.common import ThisWorker, answer, api_router
 from tracker.service.tracking import Json
 
@@ -20,21 +18,13 @@ Limit = Annotated[int, Query(ge=1, le=1000)]
 Offset = Annotated[int, Query(ge=0, le=100_000)]
 
 
-def _slot(ontology: StoreSnapshot, slot: Slot) -> Json:
-    return {"id": slot.id, **as_tree(slot), "count": ontology.count(slot.id)}
-
-
 @router.get("")
 async def list_ontology(worker: ThisWorker) -> Response:
     """The revision, and each domain with its intents and slots. A slot has the `count` of its values."""
 
     def work() -> Json:
         ontology = worker.backend().store.snapshot()
-        domains = [
-            as_tree(domain) | {"slots": [_slot(ontology, slot) for slot in domain.slots]}
-            for domain in ontology.domains.values()
-        ]
-        return {"revision": ontology.revision, "domains": domains}
+        return schema_report(ontology, ontology.domains.values())
 
     return await answer(worker.reading, work)
 
@@ -45,8 +35,7 @@ async def list_values(slot: str, worker: ThisWorker, limit: Limit = 100, offset:
 
     def work() -> Json:
         ontology = worker.backend().store.snapshot()
-        page = [as_tree(value) for value in ontology.values(slot).head(offset + limit)[offset:]]
-        return {"revision": ontology.revision, **_slot(ontology, ontology.slots[slot]), "values": page}
+        return values_report(ontology, slot, ontology.values(slot).head(offset + limit)[offset:])
 
     return await answer(worker.reading, work)
 
@@ -62,12 +51,9 @@ async def search(text: str, worker: ThisWorker, slot: str | None = None, limit: 
 @router.get("/history")
 async def history(worker: ThisWorker, limit: Limit = 100) -> Response:
     """The latest revisions, newest first."""
-
-    def work() -> list[Json]:
-        entries = [asdict(r) | {"time": r.time.isoformat()} for r in worker.backend().store.history(limit)]
-        return [{"revision": entry.pop("number"), **entry} for entry in entries]
-
-    return await answer(worker.reading, work)
+    return await answer(
+        worker.reading, lambda: list(map(revision_report, worker.backend().store.history(limit)))
+    )
 
 
 @router.get("/export")
