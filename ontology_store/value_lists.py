@@ -67,7 +67,7 @@ class ListSource:
 class ShortList(MemoryValues):
     def __init__(self, stored: StoredList, source: ListSource) -> None:
         with source.database.read() as connection:
-            rows = stored.rows(connection)
+            rows = list(stored.all_rows(connection))
         vectors = source.vectors
         super().__init__(as_values(rows).values(), vectors.get)
         self._rows = {row.serial: row for row in rows}
@@ -102,6 +102,9 @@ class LongList:
         return self
 
     def head(self, limit: int) -> Sequence[Value]:
+        if self._opened is not None:
+            # SQL would walk past every value that was ever removed, in the turn after each edit.
+            return self._opened.head(limit)
         with self._source.database.read() as connection:
             return list(as_values(self._stored.first_rows(connection, limit)).values())
 

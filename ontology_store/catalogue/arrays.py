@@ -65,12 +65,18 @@ class Texts:
         self._bytes, self._starts = (array.data for array in _mapped(stem))
 
     @staticmethod
-    def write(stem: Path, texts: Iterable[str]) -> None:
-        data, starts = bytearray(), [0]
-        for text in texts:
-            data += text.encode()
-            starts.append(len(data))
-        _save(stem, np.frombuffer(data, np.uint8), np.array(starts, np.int64))
+    def run(texts: Iterable[str]) -> bytes:
+        """What `write` takes, for a run of rows. No text may hold a line break."""
+        return "".join(f"{text}\n" for text in texts).encode()
+
+    @staticmethod
+    def write(stem: Path, runs: Sequence[bytes]) -> None:
+        lines = np.frombuffer(b"".join(runs), np.uint8)
+        ends = np.flatnonzero(lines == ord("\n"))
+        _save(stem, lines[lines != ord("\n")], np.append(0, ends - np.arange(len(ends))))
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
 
     def __getitem__(self, row: int) -> str:
         return str(self._bytes[self._starts[row] : self._starts[row + 1]], "utf-8")

@@ -15,7 +15,8 @@ from ontology_store.changes import Progress
 from ontology_store.errors import ModelError
 from ontology_store.index import load_faiss, search_one
 from ontology_store.lookup import Vectors
-from ontology_store.vectors import VectorStore
+
+Fetch = Callable[[Sequence[int]], Vectors]
 
 # A phrase is far from every listed name, so its nearest ones are spread over many clusters. A list is
 # therefore scanned whole up to this many forms, and beyond that in its nearest clusters, at least this share.
@@ -32,27 +33,29 @@ _ADDED_AT_ONCE = 20_000
 _MOST_ON_GPU = 2048
 
 
-def write_index(file: Path, texts: Sequence[str], vectors: VectorStore, progress: Progress) -> None:
-    """A text's id is its place among those given."""
-    progress("Indexing values", 0, len(texts))
-    index = _trained(texts, vectors.fetch, vectors.encoder.dimension)
-    for start in range(0, len(texts), _ADDED_AT_ONCE):
-        index.add(vectors.fetch(texts[start : start + _ADDED_AT_ONCE]))
-        progress("Indexing values", index.ntotal, len(texts))
+def write_index(file: Path, count: int, fetch: Fetch, progress: Progress) -> None:
+    """`fetch` gives the vectors of any ids below `count`."""
+    progress("Indexing values", 0, count)
+    index = _trained(count, fetch)
+    for start in range(0, count, _ADDED_AT_ONCE):
+        index.add(fetch(range(count)[start : start + _ADDED_AT_ONCE]))
+        progress("Indexing values", index.ntotal, count)
     with file.open("wb") as stream:
         # Through Python, so that a full disk is an OSError.
         load_faiss().write_index(index, load_faiss().PyCallbackIOWriter(stream.write))
 
 
-def _trained(texts: Sequence[str], fetch: Callable[[Sequence[str]], Vectors], dimension: int) -> Any:
+def _trained(count: int, fetch: Fetch) -> Any:
     faiss = load_faiss()
-    clusters = 1 if len(texts) <= SCANNED else len(texts) // _FORMS_A_CLUSTER
+    clusters = 1 if count <= SCANNED else count // _FORMS_A_CLUSTER
+    samples = min(count, max(_FEWEST_SAMPLES, clusters * _SAMPLES_A_CLUSTER))
+    vectors = fetch(Random(0).sample(range(count), samples))
+    dimension = vectors.shape[1]
     recipe = f"IVF{clusters},PQ{dimension // _DIMENSIONS_A_CODE}x4fs,Refine(SQ8)"
     index = faiss.index_factory(dimension, recipe, faiss.METRIC_INNER_PRODUCT)
     clustering = faiss.extract_index_ivf(index).cp
     clustering.niter, clustering.min_points_per_centroid = _ROUNDS, 1
-    samples = min(len(texts), max(_FEWEST_SAMPLES, clusters * _SAMPLES_A_CLUSTER))
-    index.train(fetch(Random(0).sample(texts, samples)))
+    index.train(vectors)
     return index
 
 

@@ -1,15 +1,18 @@
 """One version of a long list: a segment, less the rows that are gone from it, with the recent ones."""
 
+import heapq
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby, islice
 
 from ontology_store.catalogue.recent import Recent
 from ontology_store.catalogue.segment import Segment
 from ontology_store.catalogue.slips import has_stray_letter, shortenings, similarity
 from ontology_store.lookup import Form, Vectors
+from ontology_store.schema import Value
 from ontology_store.sql.database import Database
-from ontology_store.sql.lists import FormRow, StoredList
+from ontology_store.sql.lists import FormRow, StoredList, as_values
 
 Scored = tuple[float, FormRow]
 
@@ -53,6 +56,12 @@ class Layers:
         hidden = self.hidden - {row.serial for row in gained} | lost - self.shown
         shown = self.shown - lost | {row.serial for row in new}
         return replace(self, stored=stored, hidden=hidden, shown=shown)
+
+    def head(self, limit: int) -> Sequence[Value]:
+        kept = (row for row in self.segment.rows() if row.serial not in self.hidden)
+        rows = heapq.merge(kept, sorted(self.recent[serial] for serial in self.shown))
+        first = islice(groupby(rows, lambda row: row.position), limit)
+        return list(as_values(row for _, forms in first for row in forms).values())
 
     def by_key(self, keys: Collection[str]) -> Mapping[str, Sequence[Form]]:
         asked = list(keys)

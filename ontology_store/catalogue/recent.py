@@ -19,7 +19,7 @@ class Recent:
         faiss = load_faiss()
         self._vectors = vectors
         self._rows: dict[int, FormRow] = {}
-        self._filed: dict[str, tuple[FormRow, ...]] = {}
+        self._filed: dict[str, list[FormRow]] = {}
         # Half precision loses nothing, as that is how vectors are stored.
         recipe = "IDMap,SQfp16"
         self._index = faiss.index_factory(vectors.encoder.dimension, recipe, faiss.METRIC_INNER_PRODUCT)
@@ -34,9 +34,12 @@ class Recent:
         for row in new:
             self._rows[row.serial] = row
             for text in shortenings(row.loose_key):
-                self._filed[text] = (*self._filed.get(text, ()), row)
+                self._filed.setdefault(text, []).append(row)
         with self._lock:
             self._index.add_with_ids(vectors, np.array([row.serial for row in new], np.int64))
+
+    def __getitem__(self, serial: int) -> FormRow:
+        return self._rows[serial]
 
     def with_keys(self, keys: Sequence[str]) -> list[FormRow]:
         filed = self._filed

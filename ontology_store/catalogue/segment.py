@@ -22,31 +22,32 @@ def _line(row: FormRow) -> str:
     return f"{row.position}\t{row.rank}\t{row.serial}\t{row.text}\t{value}\t{row.value_id or ''}"
 
 
-def _write_spellings(
-    folder: Path, pages: Iterable[Sequence[FormRow]], progress: Progress, size: int
-) -> list[str]:
-    """Also gives the forms' texts, in the order of their rows."""
-    keys: list[str] = []
-    lines, texts, exact, near, values = [], [], [], [], 0
+def _write_spellings(folder: Path, pages: Iterable[Sequence[FormRow]], progress: Progress, size: int) -> None:
+    keys, lines, exact, near, forms, values = [], [], [], [], 0, 0
     for rows in pages:
-        exact.append(HashTable.entries(len(keys), [(row.loose_key,) for row in rows]))
-        near.append(HashTable.entries(len(keys), [shortenings(row.loose_key) for row in rows]))
-        keys += [row.loose_key for row in rows]
-        texts += [row.text for row in rows]
-        lines += [_line(row) for row in rows]
+        exact.append(HashTable.entries(forms, [(row.loose_key,) for row in rows]))
+        near.append(HashTable.entries(forms, [shortenings(row.loose_key) for row in rows]))
+        keys.append(Texts.run(row.loose_key for row in rows))
+        lines.append(Texts.run(map(_line, rows)))
+        forms += len(rows)
         values += sum(not row.rank for row in rows)
         progress("Indexing spellings", values, size)
     Texts.write(folder / "keys", keys)
     Texts.write(folder / "forms", lines)
     HashTable.write(folder / "exact", exact)
     HashTable.write(folder / "near", near)
-    return texts
 
 
 def write_segment(
     folder: Path, pages: Iterable[Sequence[FormRow]], size: int, vectors: VectorStore, progress: Progress
 ) -> None:
-    write_index(folder / "vectors.faiss", _write_spellings(folder, pages, progress, size), vectors, progress)
+    _write_spellings(folder, pages, progress, size)
+    forms = Texts(folder / "forms")
+
+    def fetch(rows: Sequence[int]) -> Vectors:
+        return vectors.fetch([forms[row].split("\t")[3] for row in rows])
+
+    write_index(folder / "vectors.faiss", len(forms), fetch, progress)
 
 
 class Segment:
@@ -56,6 +57,10 @@ class Segment:
         self._keys, self._forms = Texts(folder / "keys"), Texts(folder / "forms")
         self._exact, self._near = HashTable(folder / "exact"), HashTable(folder / "near")
         self._index = CompressedIndex(folder / "vectors.faiss", device)
+
+    def rows(self) -> Iterator[FormRow]:
+        """In listed order."""
+        return map(self._row, range(len(self._forms)))
 
     def with_keys(self, keys: Sequence[str]) -> list[FormRow]:
         return [self._row(row) for asked, row in self._exact.find(keys) if self._keys[row] == keys[asked]]

@@ -1,5 +1,6 @@
 """One long list's segments: finding one that is near a version, building one, and clearing old ones away."""
 
+import os
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -17,13 +18,12 @@ from ontology_store.changes import Progress, no_progress
 from ontology_store.errors import StoreError
 from ontology_store.index import SHELF, file_in
 from ontology_store.sql.database import Database
-from ontology_store.sql.lists import StoredList, published_versions
+from ontology_store.sql.lists import StoredList, published_tokens
+from ontology_store.sql.staging import reserved
 from ontology_store.vectors import VectorStore
 
 FEWEST_RECENT = 2000
 _FORMS_A_RECENT_ONE = 100
-# A turn that began before an import was published may yet ask for the segment before it.
-_KEPT = 2
 
 
 def _most_recent(stored: StoredList) -> int:
@@ -48,23 +48,32 @@ class Shelf:
         """Readers put up with more recent rows than writers do, so that they go on while a writer builds."""
         reach = 3 * _most_recent(stored)
         with self._opening:
+            with self._database.read() as connection:
+                # A restored backup gives the serials of recent rows out again.
+                if self._latest and not published_tokens(connection, [self._latest.stored.token]):
+                    self._latest = None
             if (layers := self._nearest_layers(stored, reach)) is None:
-                self._build(stored, reach, no_progress)
+                try:
+                    self._build(stored, reach, no_progress)
+                except StoreError:
+                    self._build(stored, reach, no_progress, spare=True)
                 layers = self._nearest_layers(stored, reach)
             if layers is None:
                 raise StoreError(f"The store was replaced while {stored.slot} was being read. Retry.")
-            self._latest = layers.moved_to(stored, self._database)
-            return self._latest
+            layers = layers.moved_to(stored, self._database)
+            # It only moves forwards, so that the check above vouches for all the recent rows.
+            if self._latest is None or self._latest.stored.version <= stored.version:
+                self._latest = layers
+            return layers
 
-    def prepare(self, stored: StoredList, progress: Progress) -> None:
+    @property
+    def is_empty(self) -> bool:
+        return not self._manifests()
+
+    def prepare(self, stored: StoredList, progress: Progress, wait: bool = True) -> None:
         """See that a segment is near this version, which may be one that is still to be published."""
         if not self._has(stored, _most_recent(stored)):
-            self._build(stored, _most_recent(stored), progress)
-
-    def keep_up(self, stored: StoredList, progress: Progress) -> None:
-        """After a small edit. A machine that has no segment may never search the list, and builds none."""
-        if self._manifests():
-            self.prepare(stored, progress)
+            self._build(stored, _most_recent(stored), progress, wait=wait)
 
     def rebuild(self, stored: StoredList, progress: Progress) -> None:
         """Under the bulk lock: leave one segment, of just this version, with its checksums verified."""
@@ -72,38 +81,39 @@ class Shelf:
             if not manifest.is_sound(thorough=True):
                 shutil.rmtree(manifest.folder, ignore_errors=True)
         self._build(stored, 0, progress)
-        with suppress(OSError), self._building(self._homes[-1]):
-            self._clear(self._homes[-1], 1, unpublished=True)
+        with suppress(OSError), self._building(self._homes[-1], wait=True):
+            self._clear(self._homes[-1])
 
     def _nearest_layers(self, stored: StoredList, reach: int) -> Layers | None:
+        latest = self._latest
         for manifest in self._within(stored, reach):
-            latest = self._latest
             if latest and latest.segment.manifest.folder == manifest.folder:
-                with self._database.read() as connection:
-                    # A restored backup gives the serials of recent rows out again.
-                    if published_versions(connection, [latest.stored.token]):
-                        return latest
-                return Layers(manifest.stored, latest.segment, Recent(self._vectors))
+                return latest
             try:
                 return Layers(manifest.stored, Segment(manifest, self._device), Recent(self._vectors))
-            except (OSError, RuntimeError) as error:
-                # Unless another process has just cleared it away, building it again would not help.
-                if manifest.is_sound():
+            except (OSError, RuntimeError, ValueError, EOFError) as error:
+                # Unless it is damaged or has just been cleared away, building it again would not help.
+                if manifest.is_sound(thorough=True):
                     raise StoreError(f"Cannot load {manifest.folder}. Free memory, or delete it.") from error
-        return None
+                shutil.rmtree(manifest.folder, ignore_errors=True)
+        # Where the writers are other machines, no newer segment comes. Slower searches beat a stalled turn.
+        return latest if latest and self._is_near(stored, latest.stored, reach) else None
 
     def _has(self, stored: StoredList, reach: int) -> bool:
         return any(self._within(stored, reach))
 
     def _within(self, stored: StoredList, reach: int) -> Iterator[Manifest]:
         """The usable segments from which the version differs by no more than `reach` rows."""
-        held = self._latest and self._latest.segment.manifest
-        mapped = held and held.folder
-        for manifest in self._published([*self._manifests(), *([held] if held and reach else [])]):
-            with self._database.read() as connection:
-                distance = stored.distance(connection, manifest.stored, reach)
-            if distance <= reach and ((reach and manifest.folder == mapped) or manifest.is_sound()):
+        mapped = self._latest and self._latest.segment.manifest.folder
+        for manifest in self._published(self._manifests()):
+            if self._is_near(stored, manifest.stored, reach) and (
+                manifest.folder == mapped or manifest.is_sound()
+            ):
                 yield manifest
+
+    def _is_near(self, stored: StoredList, other: StoredList, reach: int) -> bool:
+        with self._database.read() as connection:
+            return stored.distance(connection, other, reach) <= reach
 
     def _manifests(self) -> list[Manifest]:
         return [found for home in self._homes for each in home.glob("*/") if (found := Manifest.read(each))]
@@ -111,44 +121,54 @@ class Shelf:
     def _published(self, manifests: list[Manifest]) -> list[Manifest]:
         """Newest first. The others belong to a bulk edit in progress, or to a history that was lost."""
         with self._database.read() as connection:
-            versions = published_versions(connection, [each.stored.token for each in manifests])
-        published = [each for each in manifests if each.stored.token in versions]
-        return sorted(published, key=lambda each: (-versions[each.stored.token], each.stored.staged))
+            tokens = published_tokens(connection, [each.stored.token for each in manifests])
+        published = [each for each in manifests if each.stored.token in tokens]
+        return sorted(published, key=lambda each: (-each.stored.last, each.stored.staged))
 
-    def _build(self, stored: StoredList, reach: int, progress: Progress) -> None:
+    def _build(
+        self, stored: StoredList, reach: int, progress: Progress, *, wait: bool = True, spare: bool = False
+    ) -> None:
+        """One process builds. The others leave it to that one, or `wait` and then use what it built."""
+        from filelock import Timeout
+
+        try:
+            home = Path(self._spare.name) if spare else self._home()
+            with suppress(Timeout), self._building(home, wait):
+                if not self._has(stored, reach):
+                    # The newest stays, as a turn that began before this edit may yet ask for it.
+                    self._clear(home)
+                    self._write(home / secrets.token_hex(8), stored, progress)
+        except OSError as error:
+            raise StoreError(f"Cannot write the index of {stored.slot}: {error}. Check the disk.") from None
+
+    def _write(self, folder: Path, stored: StoredList, progress: Progress) -> None:
+        folder.mkdir()
+        try:
+            write_segment(folder, stored.pages(self._database), stored.size, self._vectors, progress)
+            Manifest.write(folder, stored)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+
+    def _home(self) -> Path:
         if self.folder is not None:
             with suppress(OSError):
-                return self._build_in(self.folder, stored, reach, progress)
-        try:
-            return self._build_in(Path(self._spare.name), stored, reach, progress)
-        except OSError as error:
-            raise StoreError(f"Cannot write the index of {stored.slot}: {error}. Free some space.") from None
+                self.folder.mkdir(parents=True, exist_ok=True)
+                if os.access(self.folder, os.W_OK):
+                    return self.folder
+        return Path(self._spare.name)
 
-    def _build_in(self, home: Path, stored: StoredList, reach: int, progress: Progress) -> None:
-        """One process builds; the others wait, then use what it built."""
-        home.mkdir(parents=True, exist_ok=True)
-        with self._building(home):
-            if self._has(stored, reach):
-                return
-            self._clear(home, _KEPT - 1, unpublished=bool(stored.staged))
-            (folder := home / secrets.token_hex(8)).mkdir()
-            try:
-                write_segment(folder, stored.pages(self._database), stored.size, self._vectors, progress)
-                Manifest.write(folder, stored)
-            except BaseException:
-                shutil.rmtree(folder, ignore_errors=True)
-                raise
-
-    def _building(self, home: Path) -> AbstractContextManager[object]:
+    def _building(self, home: Path, wait: bool) -> AbstractContextManager[object]:
         from filelock import FileLock
 
-        return FileLock(home / "lock")
+        return FileLock(home / "lock", blocking=wait)
 
-    def _clear(self, home: Path, kept: int, unpublished: bool) -> None:
-        """Keep the newest sound segments. Those who have mapped the others can go on reading them."""
+    def _clear(self, home: Path) -> None:
+        """All but the newest sound segment, and any about to be published. Mapped ones can still be read."""
         sound = [manifest for manifest in self._manifests() if manifest.is_sound()]
-        published = self._published(sound)
-        staying = published[:kept] + [each for each in sound if not unpublished and each not in published]
+        with self._database.read() as connection:
+            staged = reserved(connection).values()
+        staying = self._published(sound)[:1] + [each for each in sound if each.stored.staged in staged]
         for folder in set(home.glob("*/")) - {manifest.folder for manifest in staying}:
             shutil.rmtree(folder, ignore_errors=True)
 

@@ -33,7 +33,8 @@ class Plan:
 def _rules_differ(old: object, new: Slot) -> bool:
     """Whether values that suited the old slot must be checked again, which means reading them all."""
     rules = attrgetter("type", "min", "max", "values_from")
-    return isinstance(old, Slot) and rules(old) != rules(new)
+    takes_any = new.type not in WRITTEN_AS and new.values_from is None
+    return isinstance(old, Slot) and not takes_any and rules(old) != rules(new)
 
 
 class Draft:

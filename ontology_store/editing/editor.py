@@ -119,7 +119,7 @@ class Editor:
         self._encode(plan, progress)
         publish = self._publish_in_stages if plan.is_large else self._publish_at_once
         edit = publish(plan, step, printable(summary[:_LONGEST_SUMMARY]), seeding, progress)
-        return Edit(edit.revision, edit.changes, edit.seeded, notes)
+        return Edit(edit.revision, edit.changes, edit.seeded, notes + edit.notes)
 
     def _publish_at_once(
         self, plan: Plan, step: Step, summary: str, seeding: bool, progress: Progress
@@ -129,11 +129,10 @@ class Editor:
             if read_head(connection) != plan.contents.head:
                 plan = _drafted(connection, plan.contents, step).plan()
             _commit(connection, plan, summary)
-            self._known = now = read_contents(connection, plan.contents)
-        for stored in map(now.list_of, plan.new_positions):
-            if is_long(stored):
-                self._source.shelf(stored.slot).keep_up(stored, progress)
-        return Edit(now.head.revision, plan.changes, seeded)
+            revision = read_head(connection).revision
+        with _noting_failure() as notes:
+            self._keep_up(plan.contents, plan.new_positions, progress)
+        return Edit(revision, plan.changes, seeded, tuple(notes))
 
     def _publish_in_stages(
         self, plan: Plan, step: Step, summary: str, seeding: bool, progress: Progress
@@ -151,8 +150,21 @@ class Editor:
             with self._database.write() as connection:
                 seeded = seeding and _start_from_starter(connection)
             edit = self._publish_first(plans(), summary, progress, mirror=True)
-            staging.settle(self._database, progress)
-        return Edit(edit.revision, edit.changes, seeded)
+            with _noting_failure() as notes:
+                # Others' edits may have taken a list away from the files that were written ahead.
+                self._keep_up(plan.contents, plan.new_positions, progress)
+                staging.settle(self._database, progress)
+        return Edit(edit.revision, edit.changes, seeded, tuple(notes))
+
+    def _keep_up(self, before: Contents, slots: Iterable[str], progress: Progress) -> None:
+        """Write the files of these lists anew where that is due, so that no turn has to."""
+        with self._database.read() as connection:
+            self._known = now = read_contents(connection, self._known)
+        for stored in filter(is_long, map(now.list_of, slots)):
+            shelf = self._source.shelf(stored.slot)
+            # A machine that has no files for a list that was long may never search it.
+            if not (shelf.is_empty and is_long(before.list_of(stored.slot))):
+                shelf.prepare(stored, progress, wait=False)
 
     def publish_plain_edits(self, progress: Progress) -> tuple[Edit, int]:
         """Within `in_bulk`: publish what the plain tables say, and store and count missing vectors."""
@@ -194,6 +206,16 @@ class Editor:
         self._source.vectors.store(
             (text for c in plan.changes if c.after for text in texts_of(c.after)), progress
         )
+
+
+@contextmanager
+def _noting_failure() -> Iterator[list[str]]:
+    """For work after publishing. An error would tell the caller that the edit changed nothing."""
+    notes: list[str] = []
+    try:
+        yield notes
+    except StoreError as error:
+        notes.append(f"The edit is published, but needs dst reindex to finish, because of this: {error}")
 
 
 def _start_from_starter(connection: Connection) -> bool:

@@ -40,8 +40,7 @@ class ListDraft:
     def replace_all(self, values: Iterable[Value]) -> None:
         """Make the list hold just these. Those that stay keep their places."""
         self.everything()
-        matched = self._match(values)
-        self.restore({position: new for position, _, new in matched})
+        self.restore({position: new for position, _, new in self._match(values)})
 
     def restore(self, values: dict[int, Value]) -> None:
         self.everything()
@@ -82,7 +81,7 @@ class ListDraft:
 
     def everything(self) -> Iterable[Value]:
         if not self._complete:
-            self._adopt(self.stored.rows(self._connection))
+            self._adopt(self.stored.all_rows(self._connection))
             self._complete = True
         return self._after.values()
 
@@ -108,20 +107,21 @@ class ListDraft:
             if before != after:
                 yield Change("value", self.stored.slot, position, before, after)
 
-    def _match(self, given: Iterable[Value]) -> list[tuple[int, Value | None, Value]]:
+    def _match(self, given: Iterable[Value]) -> Iterator[tuple[int, Value | None, Value]]:
         """Give each value its place, and take out what is there. Ids go first, so two names can swap."""
         with at(self.stored.slot):
             values = _distinct(given)
-        self._load([value.value for value in values], [value.id for value in values if value.id])
-        places = {i: self._by_id[value.id] for i, value in enumerate(values) if value.id in self._by_id}
-        old = {i: self._take(position) for i, position in places.items()}
-        for i, value in enumerate(values):
-            if i not in places and (key := identity_key(value.value)) in self._by_key:
-                places[i] = self._by_key[key]
-                old[i] = self._take(places[i])
-            elif i not in places:
-                places[i], self._next = self._next, self._next + 1
-        return [(places[i], old.get(i), value) for i, value in enumerate(values)]
+        self._load((v.value for v in values.values()), (v.id for v in values.values() if v.id))
+        places = {key: self._by_id[value.id] for key, value in values.items() if value.id in self._by_id}
+        old = {key: self._take(position) for key, position in places.items()}
+        for key in values:
+            if key not in places and key in self._by_key:
+                places[key] = self._by_key[key]
+                old[key] = self._take(places[key])
+        for key, value in values.items():
+            if key not in places:
+                self._next += 1
+            yield places.get(key, self._next - 1), old.get(key), value
 
     def _find(self, text: str) -> int:
         self._load([text])
@@ -182,11 +182,13 @@ def _storable(keys: Iterable[str]) -> list[str]:
     return sorted({key for key in keys if not CONTROL.search(key)})
 
 
-def _distinct(values: Iterable[Value]) -> list[Value]:
-    """Cleaned, with repeats folded into their first mention."""
+def _distinct(values: Iterable[Value]) -> dict[str, Value]:
+    """By identity key: cleaned, with repeats folded into their first mention."""
     found: dict[str, Value] = {}
     owners: dict[str, str] = {}
-    for value in map(clean_value, values):
+    for given in values:
+        # A file's values are clean already, and a copy of each would double its memory.
+        value = given if (cleaned := clean_value(given)) == given else cleaned
         key = identity_key(value.value)
         if value.id is not None and owners.setdefault(value.id, key) != key:
             both = f"{quoted(found[owners[value.id]].value)} and {quoted(value.value)}"
@@ -197,4 +199,4 @@ def _distinct(values: Iterable[Value]) -> list[Value]:
                 raise InvalidInputError(f"{quoted(value.value)} has two ids, {both}. Rename or drop one.")
             value = clean_value(Value(first.value, first.synonyms + value.synonyms, first.id or value.id))
         found[key] = value
-    return list(found.values())
+    return found

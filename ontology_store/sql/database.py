@@ -1,6 +1,7 @@
 """An open database: created or upgraded as needed, with its failures put in the user's terms."""
 
 import secrets
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -108,7 +109,7 @@ class Database:
         except BaseException:
             engine.dispose()
             raise
-        self._engine, self._writer = engine, for_writing(engine)
+        self._engine, self._writer = engine, for_writing(engine, self._timeout)
 
 
 def _check_may_migrate(location: Location, version: str | None, create: bool) -> None:
@@ -137,7 +138,7 @@ def _make_current(engine: Engine, location: Location, timeout: float) -> str | N
             version = _version(connection, location)
         if version is None:
             prepare_new(location, timeout)
-        with for_writing(engine).begin() as connection:
+        with for_writing(engine, timeout).begin() as connection:
             lock_schema(connection)
             # Read again, as another process may have got there first.
             if (version := _version(connection, location)) is None:
@@ -151,7 +152,7 @@ def _make_current(engine: Engine, location: Location, timeout: float) -> str | N
 def _explained(location: Location) -> Iterator[None]:
     try:
         yield
-    except DBAPIError as error:
+    except (DBAPIError, sqlite3.Error) as error:
         raise location.explain(error) from None
 
 

@@ -46,6 +46,7 @@ _LIBPQ_DEFAULTS = {
 }
 # Any number will do that other programs are unlikely to lock. This one spells "dst".
 _SCHEMA_LOCK = 0x647374
+_ASK_AGAIN = 0.003
 
 
 @dataclass(frozen=True, repr=False)
@@ -163,13 +164,34 @@ def _uri(file: Path | None) -> str:
     return file.as_uri() + ("?immutable=1" if frozen else "")
 
 
-def for_writing(engine: Engine) -> Engine:
+def for_writing(engine: Engine, timeout: float) -> Engine:
     """Reads need no transaction, as each names its revision. A write takes the lock before it reads."""
     if engine.dialect.name != "sqlite":
         return engine.execution_options(isolation_level="READ COMMITTED")
     writer = engine.execution_options()
-    event.listen(writer, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+
+    @event.listens_for(writer, "begin")
+    def begin(connection: Any) -> None:
+        _execute_when_free(connection.connection.driver_connection, "BEGIN IMMEDIATE", timeout)
+
     return writer
+
+
+def _execute_when_free(connection: sqlite3.Connection, statement: str, timeout: float) -> None:
+    """SQLite's own waiting tries only ten times a second, and so misses the pauses of a bulk edit."""
+    deadline = time.monotonic() + timeout
+    connection.execute("PRAGMA busy_timeout=0")
+    try:
+        while True:
+            try:
+                connection.execute(statement)
+                return
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                    raise
+            time.sleep(_ASK_AGAIN)
+    finally:
+        connection.execute(f"PRAGMA busy_timeout={round(timeout * 1000)}")
 
 
 def lock_schema(connection: Connection) -> None:
@@ -180,16 +202,6 @@ def lock_schema(connection: Connection) -> None:
 
 def prepare_new(location: Location, timeout: float) -> None:
     """Give a new file its write-ahead log, with which readers never wait for a writer."""
-    if location.file is None:
-        return
-    deadline = time.monotonic() + timeout
-    while True:
-        try:
-            with closing(sqlite3.connect(location.file, timeout)) as connection:
-                connection.execute("PRAGMA journal_mode=WAL")
-            return
-        except sqlite3.Error as error:
-            # Unlike other statements, this one does not wait for a lock.
-            if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
-                raise location.explain(error) from None
-            time.sleep(0.02)
+    if location.file is not None:
+        with closing(sqlite3.connect(location.file)) as connection:
+            _execute_when_free(connection, "PRAGMA journal_mode=WAL", timeout)

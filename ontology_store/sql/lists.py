@@ -56,9 +56,7 @@ _ROWS = select(*(_forms[name] for name in FormRow._fields))
 _MY_ROWS = _ROWS.where(_MINE)
 _LAST_POSITION = select(func.max(_forms.position)).where(_SLOT)
 _RESERVED = select(stagings.c.next_position).where(stagings.c.slot == bindparam("slot"))
-_VERSIONS = select(list_versions.c.token, list_versions.c.version).where(
-    list_versions.c.token.in_(bindparam("tokens", expanding=True))
-)
+_TOKENS = select(list_versions.c.token).where(list_versions.c.token.in_(bindparam("tokens", expanding=True)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,19 +70,27 @@ class StoredList:
     staged: int = 0
     """A later version that counts too, though those between do not: what a bulk edit has written ahead."""
 
-    def rows(self, connection: Connection, *conditions: ColumnElement[bool]) -> list[FormRow]:
+    @property
+    def last(self) -> int:
+        """The highest version that counts."""
+        return self.staged or self.version
+
+    def rows(self, connection: Connection, condition: ColumnElement[bool]) -> list[FormRow]:
         if not self.size:
             return []
-        found = connection.execute(_MY_ROWS.where(*conditions), self._parameters)
+        found = connection.execute(_MY_ROWS.where(condition), self._parameters)
         # Sorted here, because ORDER BY tempts the planner to walk the whole list in that order.
         return sorted(map(FormRow._make, found))
 
-    def rows_with(self, connection: Connection, column: str, wanted: Iterable[object]) -> list[FormRow]:
-        return [row for batch in batches(wanted) for row in self.rows(connection, _forms[column].in_(batch))]
+    def rows_with(self, connection: Connection, column: str, wanted: Iterable[object]) -> Iterator[FormRow]:
+        return (row for batch in batches(wanted) for row in self.rows(connection, _forms[column].in_(batch)))
 
-    def first_rows(self, connection: Connection, values: int) -> list[FormRow]:
+    def all_rows(self, connection: Connection) -> Iterator[FormRow]:
+        return (row for page in self._paging(connection) for row in self.rows(connection, page))
+
+    def first_rows(self, connection: Connection, values: int) -> Iterable[FormRow]:
         if values >= self.size:
-            return self.rows(connection)
+            return self.all_rows(connection)
         own = select(_forms.position).where(_MINE, _forms.rank == 0).order_by(_forms.position)
         stop = connection.scalar(own.offset(values).limit(1), self._parameters)
         return self.rows(connection, _forms.position < stop)
@@ -92,12 +98,19 @@ class StoredList:
     def pages(self, database: Database) -> Iterator[Sequence[FormRow]]:
         """The whole list in order, without holding it in memory or holding a connection."""
         with database.read() as connection:
-            stop = self.next_position(connection)
-        for start in range(0, stop, _VALUES_A_PAGE):
+            paging = self._paging(connection)
+        for page in paging:
             with database.read() as connection:
-                rows = self.rows(connection, _forms.position.between(start, start + _VALUES_A_PAGE - 1))
+                rows = self.rows(connection, page)
             if rows:
                 yield rows
+
+    def _paging(self, connection: Connection) -> list[ColumnElement[bool]]:
+        if self.size <= _VALUES_A_PAGE:
+            # Spares a short list the walk through all that an import has written ahead.
+            return [_forms.added <= self.last]
+        starts = range(0, self.next_position(connection), _VALUES_A_PAGE)
+        return [_forms.position.between(start, start + _VALUES_A_PAGE - 1) for start in starts]
 
     def values_around(self, connection: Connection, key: str, count: int) -> list[str]:
         """The values just before and after an identity key, in the order of the alphabet."""
@@ -145,15 +158,15 @@ class StoredList:
         return {"slot": self.slot, "version": self.version, "staged": self.staged}
 
 
-def published_versions(connection: Connection, tokens: Collection[str]) -> dict[str, int]:
-    """The version that each token names, for those that are in this store's history."""
-    return dict(connection.execute(_VERSIONS, {"tokens": list(tokens)}).all())
+def published_tokens(connection: Connection, tokens: Collection[str]) -> set[str]:
+    """Those that name a version in this store's history."""
+    return set(connection.scalars(_TOKENS, {"tokens": list(tokens)}))
 
 
 def read_keys(connection: Connection, lists: Iterable[StoredList]) -> Iterator[tuple[str, str]]:
     """The slot and the loose key of every form in these published lists."""
     version = list_versions.c.version
     query = select(_forms.slot, _forms.loose_key).join(list_versions, list_versions.c.slot == _forms.slot)
+    query = query.where(_forms.added <= version, _live(version, version))
     for tokens in batches(stored.token for stored in lists):
-        found = connection.execute(query.where(list_versions.c.token.in_(tokens), _live(version, version)))
-        yield from found
+        yield from connection.execute(query.where(list_versions.c.token.in_(tokens)))

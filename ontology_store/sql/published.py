@@ -59,10 +59,14 @@ def read_contents(connection: Connection, known: Contents | None = None) -> Cont
     head = read_head(connection)
     if known is not None and known.head == head:
         return known
-    # A restored backup has another history.
-    if known is None or connection.scalar(_TOKEN, {"revision": known.head.revision}) != known.head.token:
+    if known is None or not is_in_history(connection, known.head):
         known = _NOTHING
     return _brought_to(connection, known, head)
+
+
+def is_in_history(connection: Connection, head: Head) -> bool:
+    """False if a restored backup has given the store another history."""
+    return bool(connection.scalar(_TOKEN, {"revision": head.revision}) == head.token)
 
 
 def read_contents_at(connection: Connection, revision: int) -> Contents:
@@ -116,7 +120,9 @@ def assemble(parts: Iterable[Part], values: Mapping[str, Iterable[Value]] | None
 
 
 def read_ontology(connection: Connection, contents: Contents) -> Ontology:
-    values = {slot: as_values(stored.rows(connection)).values() for slot, stored in contents.lists.items()}
+    values = {
+        slot: as_values(stored.all_rows(connection)).values() for slot, stored in contents.lists.items()
+    }
     return assemble((placed.part for placed in contents.parts.values()), values)
 
 

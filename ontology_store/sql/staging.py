@@ -1,10 +1,12 @@
 """The bookkeeping of bulk edits: one runs at a time, and each clears up after one that was cut short."""
 
+import secrets
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import DBAPIError
 
 from ontology_store.changes import Progress
 from ontology_store.errors import StoreError
@@ -22,8 +24,8 @@ _forms = form_versions.c
 
 
 def staged_version(revision: int) -> int:
-    """Beyond any version that a list has at this revision, or can reach by small edits."""
-    return (revision + 1) << 32
+    """Beyond any version that a list has at this revision or can reach by small edits, and never repeated."""
+    return (revision + 1) << 32 | secrets.randbits(31)
 
 
 @contextmanager
@@ -37,7 +39,9 @@ def bulk_lock(database: Database) -> Iterator[None]:
             try:
                 yield
             finally:
-                connection.execute(select(func.pg_advisory_unlock(_BULK_LOCK)))
+                # A connection that broke has let go already.
+                with suppress(DBAPIError):
+                    connection.execute(select(func.pg_advisory_unlock(_BULK_LOCK)))
     elif location.file is not None:
         from filelock import FileLock
 
@@ -59,19 +63,29 @@ def reserve(connection: Connection, version: int, next_positions: Mapping[str, i
 
 
 def reserved(connection: Connection) -> dict[str, int]:
-    """The version that is staged for each slot."""
+    """The version that is staged for each slot. A negative one is being settled."""
     return {row.slot: row.version for row in connection.execute(select(stagings))}
 
 
-def release(connection: Connection) -> None:
-    connection.execute(stagings.delete())
+def check_reserved(connection: Connection, version: int, slots: Collection[str]) -> None:
+    """The bulk lock is lost in silence if its connection drops, or its file is deleted."""
+    if reserved(connection) != dict.fromkeys(slots, version):
+        raise StoreError("This edit lost its lock to another large one, so nothing was published. Retry.")
+
+
+def release(connection: Connection, versions: Collection[int]) -> None:
+    connection.execute(stagings.delete().where(func.abs(stagings.c.version).in_(versions)))
 
 
 def settle(database: Database, progress: Progress) -> None:
     """Bring the plain tables in step with what was staged and published; take back what was not published."""
     with database.read() as connection:
-        if not (versions := reserved(connection)):
+        if not reserved(connection):
             return
+    with database.write() as connection:
+        # If their edit is still running, it now fails its next check, and writes and publishes no more.
+        connection.execute(stagings.update().values(version=-func.abs(stagings.c.version)))
+        versions = {slot: -version for slot, version in reserved(connection).items()}
         contents = read_contents(connection)
     for slot, version in versions.items():
         if contents.list_of(slot).version >= version:
@@ -79,7 +93,7 @@ def settle(database: Database, progress: Progress) -> None:
         else:
             _take_back(database, slot, version)
     with database.write() as connection:
-        release(connection)
+        release(connection, set(versions.values()))
 
 
 def _mirror(database: Database, slot: str, version: int, progress: Progress) -> None:

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -111,6 +112,27 @@ class RememberingEncoder(Encoder):
 @pytest.fixture(scope="session")
 def encoder():
     return RememberingEncoder()
+
+
+@pytest.fixture(scope="session")
+def long_store(tmp_path_factory, towns, encoder):
+    folder = tmp_path_factory.mktemp("long")
+    with OntologyStore(folder / "dst.db", encoder=encoder) as store:
+        store.add_slot("trip-city")
+        store.add_value("trip-city", Value("Köln", ("Cologne",), "c1"), "Paris", "Parks", "Pairs", *towns)
+    return folder
+
+
+@pytest.fixture
+def reopen(long_store, path, encoder):
+    """Opens the test's own copy of a store with a long list."""
+    shutil.copytree(long_store, path.parent, dirs_exist_ok=True)
+    return lambda **options: OntologyStore(path, encoder=encoder, **options)
+
+
+@pytest.fixture
+def segments(path):
+    return lambda: set(path.parent.glob("dst.db.index/*.long/*/"))
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,10 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
 import pytest
+from sqlalchemy import Engine, event
 
 from ontology_store import OntologyStore
 from ontology_store.errors import StoreError
@@ -73,6 +79,73 @@ def test_plain_tables_left_behind_by_an_interruption_are_not_taken_for_edits(sto
     assert plain_names(sql) == sorted(["Banana", *towns[1:]])
 
 
+def test_an_import_whose_index_does_not_fit_on_the_disk_is_not_published(store, load, shop):
+    def full_disk(_):
+        raise OSError("No space left on device")
+
+    with pytest.raises(StoreError, match="No space left"):
+        load(at("Indexing values", full_disk))
+    assert store.export() == shop
+
+
+@pytest.mark.sqlite_only
+def test_an_import_that_is_published_does_not_fail_afterwards(other, location, sql, towns, tmp_path):
+    (file := tmp_path / "towns.txt").write_text("\n".join(towns))
+    with closing(sqlite3.connect(location)) as hog:
+        lock = at("Writing slot_values", lambda _: hog.execute("BEGIN IMMEDIATE"))
+        edit = other.import_file(file, slot=SLOT, progress=lock)
+    assert (edit.revision, "dst reindex" in edit.notes[0]) == (2, True)
+    assert (other.reindex().edit.changes, plain_names(sql)) == ((), sorted(names(other)))
+
+
+def test_an_import_that_loses_its_lock_leaves_no_rows(store, other, load, location, shop, sql, towns):
+    def take_over(work, done, total):
+        if work == "Writing" and not taken:
+            if "://" in location:
+                sql("SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory'")
+            else:
+                Path(f"{location}-lock").unlink()
+            with ThreadPoolExecutor() as pool:
+                taken.append(pool.submit(other.reindex).result())
+
+    taken = []
+    with pytest.raises(StoreError, match="lost its lock"):
+        load(take_over)
+    assert (store.export(), sql("SELECT count(*) FROM form_versions")) == (shop, [(4,)])
+    load(lambda *_: None)
+    assert names(store) == ["apple", "Banana", "cherry", *towns]
+
+
+@pytest.mark.sqlite_only
+def test_an_import_starts_again_after_a_backup_is_restored(store, other, load, location, towns):
+    def restore(_):
+        backup.backup(live)
+        other.add_value(SLOT, towns[0], "kiwi")
+
+    with closing(sqlite3.connect(location)) as live, closing(sqlite3.connect(":memory:")) as backup:
+        live.backup(backup)
+        store.add_value(SLOT, "fig")
+        load(at("Encoding", restore))
+    assert names(store) == ["apple", "Banana", "cherry", towns[0], "kiwi", *towns[1:]]
+    assert store.snapshot().count(SLOT) == len(towns) + 4
+
+
+@pytest.mark.sqlite_only
+def test_a_turn_does_not_read_the_rows_that_an_import_has_written_ahead(load, location, encoder):
+    def count_steps(connection, *_):
+        connection.connection.driver_connection.set_progress_handler(lambda: steps.append(1), 100)
+
+    with pytest.raises(KeyboardInterrupt):
+        load(at("Writing", interrupt))
+    reader, steps = OntologyStore(location, encoder=encoder), []
+    event.listen(Engine, "before_execute", count_steps)
+    try:
+        assert reader.snapshot().lists_with(["apple"])
+    finally:
+        event.remove(Engine, "before_execute", count_steps)
+    assert len(steps) < 20
+
+
 def test_others_search_and_edit_during_an_import(store, other, load, sql, towns):
     added, stages = [], []
 
@@ -120,6 +193,12 @@ def test_an_import_can_be_reverted_and_restored(store, load, shop, sql):
     assert (store.export(), plain_names(sql)) == (shop, ["Banana", "apple", "cherry"])
     store.revert(2)
     assert (store.export(), store.reindex().edit.changes) == (loaded, ())
+
+
+def test_a_slot_that_takes_any_value_is_retyped_without_reading_its_list(store, load, sql):
+    load(lambda *_: None)
+    sql("UPDATE form_versions SET value = 'twin'")
+    assert store.edit_slot(SLOT, type="entity").revision == 3
 
 
 def test_reindex_takes_many_rows_and_loses_no_edit_made_meanwhile(store, other, sql, towns):

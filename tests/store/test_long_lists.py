@@ -9,35 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.catalogue.places import with_typo
-from ontology_store import OntologyStore
 from ontology_store.catalogue import compressed
 from ontology_store.catalogue.slips import shortenings, similarity
 from ontology_store.errors import UnknownNameError
 from ontology_store.lookup import Form
 from ontology_store.memory import MemoryValues
-from ontology_store.schema import Value
 from ontology_store.text import loose_key
 
 SLOT = "trip-city"
-
-
-@pytest.fixture(scope="module")
-def original(tmp_path_factory, towns, encoder):
-    folder = tmp_path_factory.mktemp("long")
-    with OntologyStore(folder / "dst.db", encoder=encoder) as store:
-        store.add_slot(SLOT)
-        store.add_value(SLOT, Value("Köln", ("Cologne",), "c1"), "Paris", "Parks", "Pairs", *towns)
-    return folder
-
-
-@pytest.fixture
-def reopen(original, path, encoder):
-    shutil.copytree(original, path.parent, dirs_exist_ok=True)
-    return lambda **options: OntologyStore(path, encoder=encoder, **options)
-
-
-def segments(path):
-    return set(path.parent.glob("dst.db.index/*.long/*/"))
 
 
 def has(values, *keys):
@@ -90,8 +69,8 @@ def test_recall_against_exact_search(reopen, path, monkeypatch, clustered):
     assert np.mean(list(map(len, shared))) >= 9.5
 
 
-def test_edits_are_seen_at_once_and_leave_the_files_alone(reopen, path):
-    store, writer, files = reopen(), reopen(), segments(path)
+def test_edits_are_seen_at_once_and_leave_the_files_alone(reopen, segments):
+    store, writer, files = reopen(), reopen(), segments()
     before = store.snapshot()
     assert nearest(before, "the capital of France") == ["Paris"]
     writer.add_value(SLOT, "Tokyo", "Lyon")
@@ -107,7 +86,18 @@ def test_edits_are_seen_at_once_and_leave_the_files_alone(reopen, path):
         assert now.lists_with(["tokyo", "paris"]) == {SLOT: {"tokyo": [Form("Tokyo", "Tokyo")]}}
     assert has(before.values(SLOT), "paris", "tokyo") == ["paris"]
     assert has(unopened.values(SLOT), "paris", "lyon", "koeln") == ["lyon", "paris"]
-    assert segments(path) == files
+    assert segments() == files
+
+
+def test_the_head_of_a_searched_list_is_read_from_its_files(reopen, sql, towns):
+    store = reopen()
+    store.remove_value(SLOT, "Paris", towns[0])
+    store.add_synonym(SLOT, "Parks", "greens")
+    store.add_value(SLOT, "Tokyo")
+    values, listed = store.snapshot().values(SLOT), [*store.export().slots[SLOT].values]
+    assert has(values, "tokyo")
+    sql("DELETE FROM form_versions")
+    assert [values.head(n) for n in (0, 2, 4, 5000)] == [[], listed[:2], listed[:4], listed]
 
 
 def test_every_revision_answers_as_it_should_in_any_order(reopen, towns):
@@ -131,57 +121,17 @@ def test_every_revision_answers_as_it_should_in_any_order(reopen, towns):
         assert sorted(form.value for forms in found for form in forms) == sorted(listed[snapshot.revision])
 
 
-def test_many_small_edits_are_folded_into_new_files(reopen, path, towns):
-    store, files = reopen(), segments(path)
-    for synonym in ("town", "city"):
-        assert segments(path) == files
-        store.add_value(SLOT, *(Value(town, (synonym,)) for town in towns[:450]))
-    assert len(segments(path) - files) == 1
-    assert len(reopen().snapshot().values(SLOT).by_key(["city"])["city"]) == 450
-
-
-def test_reindex_builds_only_after_an_edit(reopen, path):
-    store, files = reopen(), segments(path)
-    assert (store.reindex().encoded, segments(path)) == (0, files)
-    store.add_value(SLOT, "Tokyo")
-    store.reindex()
-    assert len(segments(path)) == len(segments(path) - files) == 1
-    store.remove_slot(SLOT)
-    store.reindex()
-    assert not segments(path)
-
-
 def test_a_restored_backup_that_repeats_serials_is_noticed(reopen, path, tmp_path):
     store = reopen()
+    earlier = store.snapshot()
     with closing(sqlite3.connect(path)) as live, closing(sqlite3.connect(tmp_path / "backup.db")) as backup:
         live.backup(backup)
         store.add_value(SLOT, "Tokyo")
         assert has(store.snapshot().values(SLOT), "tokyo") == ["tokyo"]
+        assert has(earlier.values(SLOT), "tokyo") == []
         backup.backup(live)
     reopen().add_value(SLOT, "Osaka")
     assert has(store.snapshot().values(SLOT), "tokyo", "osaka") == ["osaka"]
-
-
-@pytest.mark.parametrize(
-    ("name", "damage"),
-    [
-        ("vectors.faiss", lambda file: file.write_bytes(bytes(file.stat().st_size))),
-        ("exact.npy", lambda file: file.write_bytes(file.read_bytes()[:-800])),
-        ("keys.npy", lambda file: file.unlink()),
-        ("manifest.json", lambda file: file.write_text("[")),
-    ],
-)
-def test_damaged_files_are_rebuilt(reopen, path, name, damage):
-    (segment,) = segments(path)
-    damage(segment / name)
-    assert reopen().search("cologne")[0].value == "Köln"
-    assert len(segments(path)) == len(segments(path) - {segment}) == 1
-
-
-def test_without_a_folder_for_them_the_files_go_to_a_temporary_one(reopen, path):
-    shutil.rmtree(path.with_name("dst.db.index"))
-    path.with_name("dst.db.index").write_text("in the way")
-    assert reopen().search("colonge")[0].value == "Köln"
 
 
 def test_without_faiss_gpu_the_index_stays_on_the_cpu(reopen):
