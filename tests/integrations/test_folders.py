@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from contextlib import suppress
@@ -118,10 +119,11 @@ def test_a_cluster_of_its_own_tracks_with_the_starter(track, tmp_path, ray_folde
     assert on_ray == track("one.json")
 
 
-def test_an_address_that_is_none_is_reported(track, tmp_path):
+def test_an_address_where_nothing_listens_is_reported(track, tmp_path):
     (tmp_path / "one.json").write_text(wanting("thai"))
-    status, results, notices = track(
-        "one.json", "--ray", "127.0.0.1:x", RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"
-    )
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        status, results, notices = track("one.json", "--ray", address)
     assert (status, results) == (1, [])
-    assert notices[-1].startswith('Cannot join the Ray cluster "127.0.0.1:x"')
+    assert notices[-1].startswith(f'Cannot join the Ray cluster "{address}"')

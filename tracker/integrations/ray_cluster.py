@@ -2,18 +2,22 @@
 
 import logging
 import os
+import re
 import secrets
+import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from ontology_store.errors import DstError
 from ontology_store.names import quoted
 
 LOCAL = "local"
 
+_PATIENCE = 10
 # With an address to report to, Ray would report that it is not reporting.
 _NO_STATISTICS = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_USAGE_STATS_REPORT_URL": ""}
 
@@ -50,10 +54,11 @@ def joined(address: str) -> Iterator[None]:
         import ray
 
         try:
+            _check_listening(address)
             ray.init(address, include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)
-        except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
+        except (OSError, ValueError, ray.exceptions.RayError) as error:
             raise ClusterError(
-                f"Cannot join the Ray cluster {quoted(address)}: {last_line(error)} "
+                f"Cannot join the Ray cluster {quoted(address)}: {cause_of(error)} "
                 "Give its head's HOST:PORT, from one of its nodes; or for this machine alone, local."
             ) from error
         finally:
@@ -65,6 +70,13 @@ def joined(address: str) -> Iterator[None]:
             ray.shutdown()
 
 
-def last_line(error: Exception) -> str:
-    """Ray's messages are whole tracebacks, which end with the cause."""
-    return str(error).strip().rpartition("\n")[2].rstrip(".") + "."
+def _check_listening(address: str) -> None:
+    """Ray would go on trying a wrong port for many minutes."""
+    if (head := urlsplit(f"//{address}")).port:
+        socket.create_connection((head.hostname, head.port), _PATIENCE).close()
+
+
+def cause_of(error: Exception) -> str:
+    """A worker's failure comes as a chain of tracebacks, whose last error says the most."""
+    found: list[str] = re.findall(r"^[\w.]+Error: (.+)", str(error), re.MULTILINE)
+    return (found[-1] if found else str(error).strip().partition("\n")[0]).rstrip(".") + "."

@@ -18,7 +18,7 @@ from ontology_store.encoder import FILES, default_encoder
 from ontology_store.sql.batching import batches
 from ontology_store.sql.database import Head
 from tracker.integrations.logs import Item, Outcome, Pinned, in_chunks, track_chunk
-from tracker.integrations.ray_cluster import ClusterError, last_line
+from tracker.integrations.ray_cluster import ClusterError, cause_of
 from tracker.integrations.ray_files import Parcel, sent
 from tracker.integrations.store_copy import copy_store
 from tracker.models.description import SHIPPED
@@ -50,7 +50,7 @@ def track_on_ray(job: Job, items: Iterable[Item]) -> Generator[Outcome, None, No
                 yield from _track_round(parcel, job.min_confidence, chunks)
     except (ray.exceptions.RayError, ray.data.exceptions.SystemException) as error:
         raise ClusterError(
-            f"The cluster failed: {last_line(error)} "
+            f"The cluster failed: {cause_of(error)} "
             "Check that each node has this version of dst, and room in its memory and temporary folder."
         ) from error
 
