@@ -1,5 +1,6 @@
 """The action server, asked as Rasa 3.6 asks it by the bot in `examples/rasa`."""
 
+import json
 from contextlib import closing
 from pathlib import Path
 
@@ -143,3 +144,10 @@ def test_a_bot_that_is_set_up_wrongly_is_told_how(client, bot):
         bot.slots["dst_context"] = damaged
         assert refusal(answer := bot.call()).startswith("422")
         assert "SECRET" not in answer.text
+
+
+@pytest.mark.parametrize("value", ["x" * 20_000, json.loads("[" * 600 + "]" * 600)], ids=["long", "deep"])
+def test_no_value_of_the_bots_stops_the_dialogue(client, value):
+    bot = Bot(client)
+    bot.slots["restaurant_food"] = value
+    assert bot.hear(THAI) == {"restaurant_food": "thai"}

@@ -8,6 +8,7 @@ from typing import Any
 from ontology_store.lookup import Snapshot
 from ontology_store.schema import DONTCARE, Slot
 from tracker.context_data import load_context
+from tracker.dialogue import MAX_TEXT
 from tracker.slot_values import take_value
 
 
@@ -41,6 +42,7 @@ def host_writes(
 
 
 def _as_held(ontology: Snapshot, slot: Slot, texts: Sequence[str]) -> list[str]:
+    texts = [text for text in texts if len(text) <= MAX_TEXT]
     taken = (take_value(slot, ontology.values(slot.id), text, datetime.now()).value for text in texts)
     values = list(dict.fromkeys(filter(None, taken)))
     return values if len(values) == 1 or (slot.multiple and DONTCARE not in values) else []

@@ -8,12 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, FiniteFloat
 
 from ontology_store.errors import InvalidInputError, UnknownNameError
 from ontology_store.lookup import Snapshot
 from ontology_store.schema import DONTCARE, Slot
 from tracker.directives import check_known
+from tracker.fields import read_list
 from tracker.integrations.host_slots import domains_of, host_writes, name_key
 
 Json = dict[str, Any]
@@ -29,7 +30,7 @@ _REQUESTED = "requested_slot"
 
 class RasaEvent(BaseModel):
     event: str
-    timestamp: float
+    timestamp: FiniteFloat
     text: str | None = None
     metadata: Json | None = None
 
@@ -126,8 +127,5 @@ def _typed(slot: Slot, value: str | list[str] | None) -> object:
 
 
 def _texts(value: object) -> list[str]:
-    if isinstance(value, list):
-        return [text for item in value for text in _texts(item)]
-    if isinstance(value, bool):
-        return [str(value).lower()]
-    return [str(value)] if isinstance(value, str | int | float) else []
+    items = [item for item in read_list(value) if isinstance(item, str | int | float)]
+    return [str(item).lower() if isinstance(item, bool) else str(item) for item in items]
