@@ -91,6 +91,17 @@ def test_on_another_address_hosts_are_limited_only_if_some_are_named(allowed, st
     assert sent[::2] == statuses
 
 
+def test_an_origin_without_a_host_is_refused():
+    guard, sent = Guard(Response(), Settings("dst.db", host="0.0.0.0", edit_token="t")), []
+
+    async def send(message):
+        sent.append(message.get("status"))
+
+    scope = {"type": "http", "method": "GET", "path": "/readyz", "headers": [(b"origin", b"null")]}
+    asyncio.run(guard(scope, None, send))
+    assert sent[0] == 403
+
+
 @pytest.mark.parametrize("name", ["127.0.0.1", "localhost", "[::1]"])
 def test_a_page_of_the_same_origin_may_track_and_edit(api, server, name):
     host = f"{name}:{server.port}"

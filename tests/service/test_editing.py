@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from benchmarks.serving import wait_for
 from ontology_store.schema import Value
 
 AREAS = "/v1/ontology/slots/restaurant-area/values"
@@ -82,6 +83,23 @@ def test_an_export_can_be_imported(api, store, kind):
     assert store.export() != before
     api.ok("POST", "/v1/ontology/import?replace=true", *upload)
     assert store.export() == before
+
+
+def test_a_misspelt_option_stops_an_import(api, store):
+    answer = api.ask("POST", "/v1/ontology/import?replace=true&dry-run=true", {"domains": []})
+    assert (answer.status, "dry-run" in answer.text) == (422, True)
+    assert "restaurant" in store.snapshot().domains
+
+
+def test_an_upload_that_is_given_up_is_no_fault(api, server, metric):
+    def imports():
+        return metric(api, "dst_requests_total", route="/v1/ontology/import")
+
+    before, client = imports(), server.client()
+    client.send("POST", "/v1/ontology/import", b"value", {"Content-Type": "text/csv", "Content-Length": "99"})
+    client.close()
+    wait_for(lambda: imports() > before)
+    assert "ClientDisconnect" not in server.log
 
 
 def test_a_table_is_imported_whole_or_not_at_all(api, store):

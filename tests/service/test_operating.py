@@ -129,6 +129,17 @@ def test_overload_is_turned_away_and_shutdown_finishes_the_rest(seeded, tmp_path
         assert "ERROR" not in server.log
 
 
+@pytest.mark.sqlite_only
+def test_long_dialogues_hold_up_no_turn(seeded, tmp_path):
+    with Server(tmp_path, "--queue=0", DST_DB=seeded) as server:
+        clients = [server.client() for _ in range(3)]
+        for client in clients:
+            client.send("POST", "/v1/track", [{"speaker": "user", "text": "thai food"}] * 100)
+        select.select([client.connection.sock for client in clients], [], [])
+        assert server.client().ask("POST", "/v1/turn", KOREAN).status == 200
+        assert sorted(client.receive().status for client in clients) == [200, 200, 503]
+
+
 def test_work_that_waits_too_long_is_never_done():
     async def run():
         lane, release, done = Lane("test", 1, 1, patience=0.01), Event(), []

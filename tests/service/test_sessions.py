@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import pytest
 
@@ -170,16 +171,47 @@ def test_odd_text_is_kept_as_it_came(api):
     assert api.ok("GET", "/v1/sessions/Zo%C3%AB%20'1")["history"][0]["request"] == body
 
 
+@pytest.mark.parametrize("tail", ["/", "/turns", "/b+c==", "?#%2F"])
+def test_an_id_may_hold_anything_encoded(api, session, tail):
+    api.ok("POST", f"{session}/turns", KOREAN)
+    other = session + quote(tail, safe="")
+    turn = api.ok("POST", f"{other}/turns", THANKS)
+    assert (turn["id"], turn["turn"]) == (session.rpartition("/")[2] + tail, 1)
+    assert api.ok("POST", f"{other}/undo")["turn"] == api.ok("GET", other)["turn"] == 0
+    assert [api.ask("DELETE", path).status for path in (other, f"{session}/turns")] == [204, 404]
+    assert (api.ask("GET", other).status, api.ok("GET", session)["turn"]) == (404, 1)
+
+
+def test_steps_may_be_in_the_query(api, session):
+    for _ in range(3):
+        api.ok("POST", f"{session}/turns", THANKS)
+    assert api.ok("POST", f"{session}/undo?steps=2", {})["turn"] == 1
+
+
+def test_a_session_cannot_grow_without_end(api, session):
+    def written(slot):
+        return {"set": {slot: [f"{number} {'x' * 9000}" for number in range(150)]}}
+
+    for slot in ("notes-first", "notes-second"):
+        api.ok("POST", "/v1/ontology/slots", {"id": slot, "type": "text", "multiple": True})
+    api.ok("POST", f"{session}/turns", KOREAN)
+    api.ok("PATCH", session, written("notes-first"))
+    answer = api.ask("PATCH", session, written("notes-second"))
+    assert (answer.status, "2 MiB" in answer.text) == (422, True)
+    assert api.ok("GET", session)["state"].keys() == {"restaurant-food", "notes-first"}
+
+
 @pytest.mark.parametrize(
     ("path", "body"),
     [
         ("a%00b/turns", THANKS),
+        ("Zo%EB/turns", THANKS),
         ("x" * 201 + "/turns", THANKS),
         ("a/turns", {**THANKS, "context": {}}),
         ("a/turns", json.dumps({"user": float("inf")}).encode()),
         ("a/undo", {"steps": 0}),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_bad_requests(api, path, body):
     assert api.ask("POST", f"/v1/sessions/{path}", body).status == 422

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.sqlite_only
 
 NOW = "2027-03-10T09:00:00"
 KOREAN = "I want a korean restaurant"
+MANY_OFFERS = {"act": "offer", "options": [{"restaurant-food": "SECRET"}] * 10_001}
 
 
 def test_a_turn_is_the_trackers(api, store):
@@ -73,6 +74,8 @@ def test_any_text_is_a_turn(api, text):
         ("/v1/turn", {"user": "hi", "set": {"restaurant-area": " SECRET "}}, "restaurant-area cannot be set"),
         ("/v1/turn", {"user": "hi", "set": {"restaurant-food": ["SECRET", "thai"]}}, "cannot hold all"),
         ("/v1/turn", {"user": "hi", "values": {"restaurant-food": ["SECRET" * 50]}}, "over 200"),
+        ("/v1/turn", {"user": "hi", "system": [""] * 1001}, "1,000 messages"),
+        ("/v1/turn", {"user": "hi", "acts": [MANY_OFFERS]}, "The context would be over"),
         ("/v1/turn", {"user": "hi", "context": "SECRET"}, "not a context"),
         ("/v1/turn", {"user": "hi", "context": {"version": 1, "state": "SECRET"}}, "damaged at state"),
         ("/v1/turn", b'{"user": "SECRET', "not valid JSON"),
@@ -111,6 +114,27 @@ def test_a_forged_state_does_not_reach_the_bot(api):
     turn = api.ok("POST", "/v1/turn", {"context": context, "user": "thank you"})
     assert turn["state"] == {"restaurant-food": "korean"}
     assert {item["slot"] for item in turn["rejected"]} == {"restaurant-area", "restaurant-people"}
+
+
+def test_a_forged_value_is_put_in_its_slots_form(api):
+    context = api.ok("POST", "/v1/turn", {"user": KOREAN})["context"]
+    context["state"] = {"restaurant-people": [{"value": "four"}]}
+    turn = api.ok("POST", "/v1/turn", {"context": context, "user": "thank you"})
+    assert turn["state"] == {"restaurant-people": "4"}
+
+
+def test_a_context_sent_back_unchanged_loses_nothing(api, session):
+    area = "restaurant-area"
+    turns = [
+        {"values": {area: {"only": ["Harbourside"]}}, "set": {area: "Harbourside"}},
+        {"values": {area: {"only": ["Old Town"]}}},
+        {},
+    ]
+    context = None
+    for turn in ({"user": "thank you", **options} for options in turns):
+        answer = api.ok("POST", "/v1/turn", {"context": context, **turn})
+        assert answer["state"] == api.ok("POST", f"{session}/turns", turn)["state"] == {area: "Harbourside"}
+        context = answer["context"]
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,14 @@ class Revert(Body):
     revision: int = Field(strict=True)
 
 
+class ImportOptions(Body):
+    """Of the query. Were a misspelt `dry_run` passed over, the import would be made."""
+
+    slot: str | None = None
+    replace: bool = False
+    dry_run: bool = False
+
+
 class EditedPart(BaseModel):
     op: str
     kind: Kind

@@ -9,6 +9,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from ontology_store.errors import DstError, InvalidInputError, UnknownNameError
 from ontology_store.names import printable, quoted
@@ -94,10 +95,18 @@ async def _on_http_error(_: Request, error: Exception) -> JSONResponse:
     # FastAPI has 400 for a body that is not UTF-8 or is nested too deep, and 422 for other broken JSON.
     if error.status_code == 400:
         return failure(422, _NOT_JSON)
+    if error.status_code in (404, 405):
+        return failure(error.status_code, "No route has this method and path. See /docs.", error.headers)
     return failure(error.status_code, error.detail, error.headers)
+
+
+async def _on_disconnect(_: Request, error: Exception) -> JSONResponse:
+    """Nobody reads this answer, but an upload that was given up is no fault to log."""
+    return failure(422, "The body was cut short. Send it again.")
 
 
 def handle_errors(app: FastAPI) -> None:
     app.add_exception_handler(DstError, _on_dst_error)
     app.add_exception_handler(RequestValidationError, _on_invalid_request)
     app.add_exception_handler(HTTPException, _on_http_error)
+    app.add_exception_handler(ClientDisconnect, _on_disconnect)

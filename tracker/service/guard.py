@@ -71,15 +71,13 @@ class Guard:
         return failure(403, "The server does not answer to this host name. To allow it: --allow-host NAME")
 
     def _check_origin(self, headers: Headers, is_private: bool) -> Response | None:
-        origin = headers.get("origin")
+        origin, host = headers.get("origin"), headers.get("host", "").lower()
         if origin is None:
             # A browser sends no origin for an image or a link. A link to the docs is harmless.
             if not is_private or headers.get("sec-fetch-site") not in ("cross-site", "same-site"):
                 return None
-        # The scheme is left out, as a proxy may have taken TLS off.
-        elif (
-            origin.partition("://")[2] == headers["host"].lower() or origin in self._settings.allowed_origins
-        ):
+        # Either scheme, as a proxy may have taken TLS off.
+        elif origin in (f"http://{host}", f"https://{host}", *self._settings.allowed_origins):
             return None
         return failure(
             403, "Pages of another origin may not use this server. To allow one: --allow-origin URL"

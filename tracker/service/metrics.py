@@ -69,7 +69,7 @@ class Observer:
             if message["type"] == "http.response.start":
                 answered = True
                 # The route's pattern: a path holds session ids, and would make series without end.
-                route = getattr(scope.get("route"), "path", "other")
+                route = getattr(scope.get("route"), "path_format", "other")
                 method = scope["method"] if scope["method"] in _METHODS else "other"
                 _requests.labels(method, route, message["status"]).inc()
                 _seconds.labels(route).observe(time.perf_counter() - start)

@@ -56,8 +56,8 @@ class Sessions:
     def take_turn(self, session: str, request: Json, key: str | None) -> Reply:
         def step(row: SessionRow) -> _Step:
             result = self._tracking.update(json.loads(row.context), request)
-            context, number = result.context, row.turns + 1
-            reply = json.dumps({"id": session, "turn": number, **turn_entry(result, context)})
+            (entry, context), number = turn_entry(result), row.turns + 1
+            reply = json.dumps({"id": session, "turn": number, **entry})
             undoable = min(row.undoable + 1, rows.KEPT_TURNS)
             after = replace(row, turns=number, undoable=undoable, context=json.dumps(context))
             return _Step(after, reply, TurnRow(number, json.dumps(request), reply, row.context), result)

@@ -1,21 +1,21 @@
 """The tracker as the routes use it: JSON values in, JSON values out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from threading import Lock
 from typing import Any
 
 from ontology_store.errors import InvalidInputError
-from ontology_store.lookup import Snapshot
 from tracker.context import shown
 from tracker.context_data import load_context
 from tracker.directives import with_writes
+from tracker.fields import read_list
+from tracker.integrations.logs import Pinned
 from tracker.models.base import Beliefs, Model, Turn
 from tracker.parsing import parse_dialogue, parse_message
 from tracker.reconciling import reconcile
 from tracker.results import TurnResult
-from tracker.service.contexts import checked_context
+from tracker.service.contexts import check_size, checked_context
 from tracker.service.errors import without_words
 from tracker.service.metrics import count_turn
 from tracker.tracker import Store, Tracker
@@ -37,16 +37,10 @@ class _OneAtATime:
             return self._model.step(turns)
 
 
-@dataclass(frozen=True, slots=True)
-class _Pinned:
-    ontology: Snapshot
-
-    def snapshot(self) -> Snapshot:
-        return self.ontology
-
-
-def turn_entry(result: TurnResult, context: Mapping[str, Any]) -> Json:
-    return {**result.to_dict(), "ontology_revision": context["revision"]}
+def turn_entry(result: TurnResult) -> tuple[Json, Mapping[str, Any]]:
+    """The entry, and the context that follows it."""
+    check_size(context := result.context)
+    return {**result.to_dict(), "ontology_revision": context["revision"]}, context
 
 
 class Tracking:
@@ -71,15 +65,15 @@ class Tracking:
         """With a context from the client, which is checked against the revision that the turn then reads."""
         ontology = self._store.snapshot()
         with without_words([context, request]):
-            result = self._tracker(_Pinned(ontology)).update(checked_context(context, ontology), **request)
+            result = self._update(Pinned(ontology), checked_context(context, ontology), request)
+        entry, following = turn_entry(result)
         count_turn(result)
-        following = result.context
-        return {**turn_entry(result, following), "context": following}
+        return {**entry, "context": following}
 
     def update(self, context: Mapping[str, Any] | None, request: Json) -> TurnResult:
         """With a context that the service itself kept."""
         with without_words(request):
-            return self._tracker(self._store).update(context, **request)
+            return self._update(self._store, context, request)
 
     def standing(self, context: Mapping[str, Any] | None, writes: Mapping[str, Any]) -> Json:
         """The state under the latest ontology and after the bot's writes, with what edits did to it."""
@@ -92,9 +86,15 @@ class Tracking:
             )
         state = {slot: shown(ontology.slots[slot], held) for slot, held in after.state.items()}
         result = TurnResult(state, reconciled.changes, {}, reconciled.rejected, (), None, None, (), (), after)
-        entry = turn_entry(result, following := result.context)
+        entry, following = turn_entry(result)
         reported = ("state", "changes", "rejected", "ontology_revision")
         return {**{key: entry[key] for key in reported}, "context": following}
+
+    def _update(self, store: Store, context: Mapping[str, Any] | None, request: Json) -> TurnResult:
+        # Before they are parsed, which for a body full of empty ones would take a minute.
+        if len(read_list(request.get("system"))) > MAX_MESSAGES:
+            raise InvalidInputError(f"`system` may have {MAX_MESSAGES:,} messages. Join them.")
+        return self._tracker(store).update(context, **request)
 
     def _tracker(self, store: Store) -> Tracker:
         return Tracker(store, self._model, self._min_confidence)

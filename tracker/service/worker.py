@@ -35,6 +35,7 @@ class Worker:
         self.settings = settings
         self._model = load_model(settings.model, settings.threads_a_worker)
         self.turns = Lane("turns", 2, settings.queue)
+        self.dialogues = Lane("dialogues", 2, settings.queue)
         self.sessions = Lane("sessions", 4, settings.queue)
         self.reading = Lane("reading", 2, settings.queue)
         self.editing = Lane("editing", 2, settings.queue)
@@ -62,7 +63,7 @@ class Worker:
 
     def stop(self) -> None:
         self._stopping.set()
-        for lane in (self.turns, self.sessions, self.reading, self.editing, self.probes):
+        for lane in (self.turns, self.dialogues, self.sessions, self.reading, self.editing, self.probes):
             lane.close()
         self._resources.close()
 

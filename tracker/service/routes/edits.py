@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 
-from fastapi import HTTPException, Request
+from fastapi import HTTPException, Query, Request
 
 from ontology_store import OntologyStore
 from ontology_store.changes import Edit
@@ -118,24 +119,18 @@ async def reindex(worker: ThisWorker) -> EditAnswer:
 
 @router.post("/import", openapi_extra=_A_FILE)
 async def import_file(
-    request: Request,
-    worker: ThisWorker,
-    slot: str | None = None,
-    replace: bool = False,
-    dry_run: bool = False,
+    request: Request, worker: ThisWorker, options: Annotated[shapes.ImportOptions, Query()]
 ) -> EditAnswer:
     """Merge the body in, all of it or nothing. It is a file in UTF-8, whose Content-Type gives its format."""
     suffix = _SUFFIXES.get(request.headers.get("content-type", "").partition(";")[0].strip().lower())
     if suffix is None:
         raise HTTPException(415, f"Name the format in Content-Type, as one of: {', '.join(_SUFFIXES)}.")
-    content = await request.body()
-
-    def edit(store: OntologyStore) -> Edit:
-        with TemporaryDirectory() as folder:
-            (file := Path(folder, f"upload.{suffix}")).write_bytes(content)
-            try:
-                return store.import_file(file, slot=slot, replace=replace, dry_run=dry_run)
-            except (InvalidInputError, UnknownNameError) as error:
-                raise InvalidInputError(str(error).replace(str(file), "The body")) from None
-
-    return await _edit(worker, edit)
+    with TemporaryDirectory() as folder:
+        # Straight to disk, so that imports which wait for their turn take no memory.
+        with (file := Path(folder, f"upload.{suffix}")).open("wb") as stream:
+            async for piece in request.stream():
+                stream.write(piece)
+        try:
+            return await _edit(worker, lambda store: store.import_file(file, **options.given()))
+        except (InvalidInputError, UnknownNameError) as error:
+            raise InvalidInputError(str(error).replace(str(file), "The body")) from None

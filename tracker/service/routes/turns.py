@@ -25,4 +25,4 @@ async def track(
     dialogue: Annotated[dict[str, Any] | list[Any], Body(examples=[_EXAMPLE])], worker: ThisWorker
 ) -> Response:
     """Track a whole dialogue or chat log, as a file gives it, against one revision of the ontology."""
-    return await answer(worker.turns, lambda: worker.backend().tracking.track(dialogue))
+    return await answer(worker.dialogues, lambda: worker.backend().tracking.track(dialogue))
