@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cli.options import Db, Json
+from cli.options import Db, Device, Json
 from cli.output import notice, show_json
 from cli.stores import DEFAULT, open_for_tracking, uses_starter
 from cli.tracking import Explain, MinConfidence, ModelFolder, show_state, show_turns
@@ -26,6 +26,7 @@ _HELP = "Type what the user says. Commands: /system TEXT, /state, /undo, /reset,
 
 def chat(
     model: ModelFolder = None,
+    device: Device = "cpu",
     explain: Explain = False,
     min_confidence: MinConfidence = 0,
     now: Annotated[

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.options import Db, Json
+from cli.options import Db, Device, Json
 from cli.output import counted, notice, progress_bars, show, show_json, show_table, text
 from cli.stores import open_for_tracking
 from cli.tracking import ModelFolder, shown_value
@@ -28,6 +28,7 @@ def evaluate(
         ),
     ],
     model: ModelFolder = None,
+    device: Device = "cpu",
     min_accuracy: Annotated[
         float, typer.Option(metavar="X", help="From 0 to 1. Exit with 1 if joint goal accuracy is lower.")
     ] = 0,
@@ -89,7 +90,8 @@ def _labelled(
         with OntologyStore(":memory:") as store:
             with progress_bars() as progress:
                 store.import_ontology(found.ontology, progress=progress)
-            yield store, found.dialogues
+            # A corpus's system acts are labels, which would otherwise reach the tracker as hints.
+            yield store, [dialogue.without_hints() for dialogue in found.dialogues]
         return
     if split is not None or Path(file).is_dir():
         raise InvalidInputError(f"A folder or --split needs --format. Choose from: {', '.join(FORMATS)}.")

@@ -1,12 +1,12 @@
 """`dst reindex`."""
 
 from cli.edits import edit_as_json, show_changes
-from cli.options import Db, Json
+from cli.options import Db, Device, Json
 from cli.output import counted, progress_bars, show, show_json
 from cli.stores import open_for_reading
 
 
-def reindex(db: Db = None, as_json: Json = False) -> None:
+def reindex(device: Device = "cpu", db: Db = None, as_json: Json = False) -> None:
     """Rebuild the index from the database, picking up edits made in plain SQL.
 
     Example: dst reindex --db shop.db

@@ -1,10 +1,11 @@
 """`dst serve`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from cli.options import Db
+from cli.options import Db, Device
 from cli.output import counted, notice
 from cli.stores import DEFAULT, open_for_editing, open_for_tracking, uses_starter
 from cli.tracking import MinConfidence, ModelFolder
@@ -51,6 +52,7 @@ def serve(
     workers: Workers = 1,
     threads: Threads = None,
     model: ModelFolder = None,
+    device: Device = "cpu",
     min_confidence: MinConfidence = 0,
     session_ttl: SessionTtl = 86_400,
     queue: Queue = 128,
@@ -84,16 +86,17 @@ def serve(
     )
     if not 0 <= min_confidence <= 1:
         raise InvalidInputError(f"The minimum confidence is {min_confidence}. Give a number from 0 to 1.")
-    name = _prepare_store(db)
+    name = _prepare(db, model)
     if not server.serve(
         settings, lambda url: notice(f"Serving {name} on {url} with {counted(workers, 'worker')}.")
     ):
         raise typer.Exit(1)
 
 
-def _prepare_store(db: str | None) -> str:
+def _prepare(db: str | None, model: str | None) -> str:
     """Fail here, once and plainly, and not in each worker. Gives the store's name."""
     from ontology_store.editing.editor import starter
+    from tracker.models.description import SHIPPED, read_description
 
     # Sessions and workers need a file to share, so the starter cannot stay in memory as it does for `track`.
     if uses_starter(db):
@@ -101,6 +104,6 @@ def _prepare_store(db: str | None) -> str:
             store.import_ontology(starter())
         notice(f"Started {store.name} from the starter ontology (restaurant, hotel, taxi).")
     with open_for_tracking(db) as store:
-        # Downloads the encoder, if need be.
-        _ = store.encoder.folder
+        # This also downloads the encoder, if need be.
+        read_description(Path(model) if model else SHIPPED, store.encoder)
         return store.name

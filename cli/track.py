@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from cli.options import Db, Json
+from cli.options import Db, Device, Json
 from cli.output import notice, progress_bars, show, show_json, text
 from cli.stores import DEFAULT, open_for_tracking, uses_starter
 from cli.tracking import Explain, MinConfidence, ModelFolder, show_state, show_turns
@@ -32,6 +32,7 @@ def track(
         ),
     ],
     model: ModelFolder = None,
+    device: Device = "cpu",
     explain: Explain = False,
     min_confidence: MinConfidence = 0,
     ray: Annotated[
@@ -87,7 +88,8 @@ def _start(
     ray: str | None,
 ) -> Iterable["Outcome"]:
     from tracker import Tracker
-    from tracker.integrations.logs import Pinned, track_here
+    from tracker.integrations.logs import track_here
+    from tracker.tracker import Pinned
 
     location = None if uses_starter(db) else db or DEFAULT
     ontology = stack.enter_context(open_for_tracking(db)).snapshot()

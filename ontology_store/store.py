@@ -51,18 +51,16 @@ class OntologyStore:
         create: Create = True,
         encoder: Encoder | None = None,
         timeout: float = 15,
-        device: str = "cpu",
     ) -> None:
         """Open a SQLite file, a database URL or ":memory:".
 
         A missing store is created empty; `create=False` refuses, and `create="on_edit"` waits for an edit
-        that passes its checks. `timeout` is the seconds to wait for another writer. With the `device`
-        "cuda", long lists are searched on the GPU if faiss-gpu is installed.
+        that passes its checks. `timeout` is the seconds to wait for another writer.
         """
         self._database = Database(locate(location), create, timeout)
         self.encoder = encoder or default_encoder()
         self.name = self._database.location.name
-        self._source = ListSource(self._database, VectorStore(self._database, self.encoder), device)
+        self._source = ListSource(self._database, VectorStore(self._database, self.encoder))
         self._editor = Editor(self._source)
         self._snapshot: StoreSnapshot | None = None
         self._loading = Lock()

@@ -34,11 +34,10 @@ def _index_folder(location: Location) -> Path | None:
 class ListSource:
     """What the lists of all of a store's revisions are loaded from, and share."""
 
-    def __init__(self, database: Database, vectors: VectorStore, device: str) -> None:
+    def __init__(self, database: Database, vectors: VectorStore) -> None:
         self.database = database
         self.vectors = vectors
         self.folder = _index_folder(database.location)
-        self._device = device
         self._shelves: dict[str, Shelf] = {}
         self._directory = KeyDirectory()
         self._in_directory: dict[str, str] = {}
@@ -49,9 +48,7 @@ class ListSource:
 
     def shelf(self, slot: str) -> Shelf:
         if slot not in self._shelves:
-            self._shelves.setdefault(
-                slot, Shelf(slot, self.database, self.vectors, self.folder, self._device)
-            )
+            self._shelves.setdefault(slot, Shelf(slot, self.database, self.vectors, self.folder))
         return self._shelves[slot]
 
     def directory(self, lists: Iterable[StoredList]) -> KeyDirectory:

@@ -1,7 +1,7 @@
 """The dialogue format, as frozen values."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
@@ -73,6 +73,11 @@ class Dialogue:
     values: Mapping[str, ExtraValues] = field(default_factory=dict)
     topic: str | None = None
     """A label: the domain that the dialogue starts in."""
+
+    def without_hints(self) -> "Dialogue":
+        return replace(
+            self, turns=tuple(replace(m, acts=None) if m.speaker == "system" else m for m in self.turns)
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The front of the package."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Protocol
@@ -24,6 +24,16 @@ from tracker.results import DialogueResult, TurnResult
 
 class Store(Protocol):
     def snapshot(self) -> Snapshot: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Pinned:
+    """Stands in for a store, and stays at one revision however that is edited."""
+
+    ontology: Snapshot
+
+    def snapshot(self) -> Snapshot:
+        return self.ontology
 
 
 class _Progress:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.edits import run_edit
-from cli.options import Db, Json
+from cli.options import Db, Device, Json
 from cli.output import counted, progress_bars, show, show_json
 from cli.stores import open_for_reading
 from ontology_store.changes import Edit
@@ -37,6 +37,7 @@ def import_file(
     encoding: Annotated[
         str, typer.Option(metavar="NAME", help="The file's encoding, such as cp1252 or utf-16.")
     ] = "utf-8",
+    device: Device = "cpu",
     db: Db = None,
     as_json: Json = False,
 ) -> None:

@@ -12,6 +12,7 @@ from threading import Lock
 from typing import Any
 
 from ontology_store.changes import Progress
+from ontology_store.device import on_gpu
 from ontology_store.errors import ModelError
 from ontology_store.index import load_faiss, search_one
 from ontology_store.lookup import Vectors
@@ -60,17 +61,17 @@ def _trained(count: int, fetch: Fetch) -> Any:
 
 
 class CompressedIndex:
-    def __init__(self, file: Path, device: str) -> None:
+    def __init__(self, file: Path) -> None:
         faiss = load_faiss()
         index = faiss.read_index(str(file), faiss.IO_FLAG_MMAP_IFC)
         index.k_factor = _CANDIDATES_A_RESULT
         clusters = faiss.extract_index_ivf(index)
         clusters.nprobe = ceil(clusters.nlist * min(1, max(_LEAST_SHARE, SCANNED / index.ntotal)))
-        on_gpu = device == "cuda" and hasattr(faiss, "StandardGpuResources")
-        self._index = _copied_to_gpu(index.refine_index) if on_gpu else index
-        self._most = _MOST_ON_GPU if on_gpu else index.ntotal
+        is_copied = on_gpu() and hasattr(faiss, "StandardGpuResources")
+        self._index = _copied_to_gpu(index.refine_index) if is_copied else index
+        self._most = _MOST_ON_GPU if is_copied else index.ntotal
         # On a GPU, not even searches may run together.
-        self._turn: AbstractContextManager[object] = Lock() if on_gpu else nullcontext()
+        self._turn: AbstractContextManager[object] = Lock() if is_copied else nullcontext()
 
     def search(self, vector: Vectors, count: int) -> list[tuple[float, int]]:
         with self._turn:
@@ -81,7 +82,7 @@ def _copied_to_gpu(vectors: Any) -> Any:
     """A GPU has no use for the codes: it compares a query with every vector."""
     faiss = load_faiss()
     if not faiss.get_num_gpus():
-        raise ModelError("faiss-gpu finds no GPU. Check the driver with nvidia-smi, or use the device cpu.")
+        raise ModelError("faiss-gpu finds no GPU. Check the driver with nvidia-smi, or use --device cpu.")
     config = faiss.GpuIndexFlatConfig()
     config.useFloat16 = True
     index = faiss.GpuIndexFlatIP(faiss.StandardGpuResources(), vectors.d, config)

@@ -51,12 +51,12 @@ def write_segment(
 
 
 class Segment:
-    def __init__(self, manifest: Manifest, device: str) -> None:
+    def __init__(self, manifest: Manifest) -> None:
         self.manifest = manifest
         folder = manifest.folder
         self._keys, self._forms = Texts(folder / "keys"), Texts(folder / "forms")
         self._exact, self._near = HashTable(folder / "exact"), HashTable(folder / "near")
-        self._index = CompressedIndex(folder / "vectors.faiss", device)
+        self._index = CompressedIndex(folder / "vectors.faiss")
 
     def rows(self) -> Iterator[FormRow]:
         """In listed order."""

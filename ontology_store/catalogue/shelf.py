@@ -32,14 +32,11 @@ def _most_recent(stored: StoredList) -> int:
 
 
 class Shelf:
-    def __init__(
-        self, slot: str, database: Database, vectors: VectorStore, folder: Path | None, device: str
-    ) -> None:
+    def __init__(self, slot: str, database: Database, vectors: VectorStore, folder: Path | None) -> None:
         name = f"{FORMAT} {vectors.encoder.fingerprint} {slot}"
         self.folder = folder and file_in(folder, name, SHELF)
         self._database = database
         self._vectors = vectors
-        self._device = device
         self._homes = [self.folder] if self.folder else []
         self._latest: Layers | None = None
         self._opening = Lock()
@@ -90,7 +87,7 @@ class Shelf:
             if latest and latest.segment.manifest.folder == manifest.folder:
                 return latest
             try:
-                return Layers(manifest.stored, Segment(manifest, self._device), Recent(self._vectors))
+                return Layers(manifest.stored, Segment(manifest), Recent(self._vectors))
             except (OSError, RuntimeError, ValueError, EOFError) as error:
                 # Unless it is damaged or has just been cleared away, building it again would not help.
                 if manifest.is_sound(thorough=True):

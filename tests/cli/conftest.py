@@ -14,6 +14,7 @@ def dst(tmp_path, monkeypatch, capsys):
     """Runs a command line in this process, in an empty folder. `stdin` is text or a stream."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("DST_DB", raising=False)
+    monkeypatch.setenv("DST_DEVICE", "cpu")
 
     def run(line, status=0, stdin=""):
         if isinstance(stdin, str):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from cli.tracking import show_turns
+from ontology_store.runtime import onnxruntime
 from tracker import Change, TurnResult
 from tracker.context import Context, Evidence
 from tracker.results import Refused, Rejected
@@ -87,4 +88,11 @@ def test_a_real_process_tracks_without_torch_and_leaves_nothing(tmp_path, monkey
     )
     assert json.loads(done.stdout)["turns"][0]["state"] == {"restaurant-food": "thai"}
     assert not re.search(r"\| +torch$", done.stderr, re.M)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif("CUDAExecutionProvider" in onnxruntime.get_available_providers(), reason="has a GPU")
+@pytest.mark.parametrize("command", ["track -", "eval -", "chat", "serve", "reindex", "ontology import -"])
+def test_asking_for_a_gpu_that_is_not_there(dst, tmp_path, command):
+    assert "finds no GPU" in dst(f"{command} --device cuda", status=1).err
     assert not list(tmp_path.iterdir())

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.catalogue.places import with_typo
+from benchmarks.speed.places import with_typo
 from ontology_store.catalogue import compressed
 from ontology_store.catalogue.slips import shortenings, similarity
 from ontology_store.errors import UnknownNameError
@@ -134,8 +134,12 @@ def test_a_restored_backup_that_repeats_serials_is_noticed(reopen, path, tmp_pat
     assert has(store.snapshot().values(SLOT), "tokyo", "osaka") == ["osaka"]
 
 
-def test_without_faiss_gpu_the_index_stays_on_the_cpu(reopen):
-    assert nearest(reopen(device="cuda").snapshot(), "the capital of France") == ["Paris"]
+def test_without_faiss_gpu_the_index_stays_on_the_cpu(reopen, monkeypatch):
+    ontology = reopen().snapshot()
+    # Encoded now, and kept, since the encoder would want a GPU.
+    ontology.vectors(["the capital of France"])
+    monkeypatch.setenv("DST_DEVICE", "cuda")
+    assert nearest(ontology, "the capital of France") == ["Paris"]
 
 
 @pytest.mark.parametrize(

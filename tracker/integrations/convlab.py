@@ -10,10 +10,9 @@ from ontology_store.errors import InvalidInputError
 from ontology_store.lookup import Snapshot
 from ontology_store.schema import DONTCARE, Domain, Ontology, Slot, SlotType, Value
 from tracker.integrations.host_slots import domains_of, host_writes, name_key
-from tracker.integrations.logs import Pinned
 from tracker.models.base import Model
 from tracker.models.loading import load_model
-from tracker.tracker import Store, Tracker
+from tracker.tracker import Pinned, Store, Tracker
 
 BeliefState = dict[str, dict[str, str]]
 

@@ -1,12 +1,11 @@
 """A job over a file or a folder of logs. One process and a cluster share its chunks, so that they agree."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from ontology_store.errors import InvalidInputError
-from ontology_store.lookup import Snapshot
 from ontology_store.sql.batching import batches
 from tracker.dialogue_files import CHUNK, Entry, Problem, read_entries, track_entries
 from tracker.results import DialogueResult
@@ -16,16 +15,6 @@ Item = Entry | Problem
 Outcome = tuple[Entry, DialogueResult] | Problem
 
 _SUFFIXES = (".json", ".jsonl", ".ndjson")
-
-
-@dataclass(frozen=True, slots=True)
-class Pinned:
-    """Stands in for a store, and stays at one revision however that is edited."""
-
-    ontology: Snapshot
-
-    def snapshot(self) -> Snapshot:
-        return self.ontology
 
 
 def log_files(folder: Path) -> list[Path]:

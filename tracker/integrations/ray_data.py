@@ -17,13 +17,13 @@ from ontology_store import OntologyStore
 from ontology_store.encoder import FILES, default_encoder
 from ontology_store.sql.batching import batches
 from ontology_store.sql.database import Head
-from tracker.integrations.logs import Item, Outcome, Pinned, in_chunks, track_chunk
+from tracker.integrations.logs import Item, Outcome, in_chunks, track_chunk
 from tracker.integrations.ray_cluster import ClusterError, cause_of
 from tracker.integrations.ray_files import Parcel, sent
 from tracker.integrations.store_copy import copy_store
 from tracker.models.description import SHIPPED
 from tracker.models.loading import load_model
-from tracker.tracker import Tracker
+from tracker.tracker import Pinned, Tracker
 
 _STORE, _MODEL, _ENCODER = "dst.db", "model", "encoder"
 # Logs go out in rounds, which bounds the driver's memory. Cores idle only during a round's last chunks.

@@ -64,6 +64,6 @@ def _pages(source: Database, table: Table, condition: ColumnElement[bool]) -> It
 
 
 def _index_folder(database: Database) -> Path:
-    folder = ListSource(database, VectorStore(database, default_encoder()), "cpu").folder
+    folder = ListSource(database, VectorStore(database, default_encoder())).folder
     assert folder is not None, "Only a store in memory has none, and no other connection can open that."
     return folder

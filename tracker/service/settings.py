@@ -1,15 +1,13 @@
 """How a server is set up. The same value reaches every worker."""
 
 import ipaddress
-import os
 import re
 from dataclasses import dataclass, field
 
+from ontology_store.device import usual_threads
 from ontology_store.errors import InvalidInputError
 from ontology_store.names import quoted
 
-# A turn's matrices are too small to keep more threads busy.
-_MAX_THREADS = 4
 _TOKEN = re.compile("[!-~]+")
 _ORIGIN = re.compile(r"https?://[a-z0-9.:\[\]-]+")
 _HOST_NAME = re.compile(r"[a-z0-9._-]+")
@@ -66,5 +64,4 @@ class Settings:
     @property
     def threads_a_worker(self) -> int:
         """Unless it was given, the worker's share of the cores: more would only take turns on them."""
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        return self.threads or max(1, min(cores // self.workers, _MAX_THREADS))
+        return self.threads or usual_threads(self.workers)

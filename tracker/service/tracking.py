@@ -10,7 +10,6 @@ from tracker.context import shown
 from tracker.context_data import load_context
 from tracker.directives import with_writes
 from tracker.fields import read_list
-from tracker.integrations.logs import Pinned
 from tracker.models.base import Beliefs, Model, Turn
 from tracker.parsing import parse_dialogue, parse_message
 from tracker.reconciling import reconcile
@@ -18,7 +17,7 @@ from tracker.results import TurnResult
 from tracker.service.contexts import check_size, checked_context
 from tracker.service.errors import without_words
 from tracker.service.metrics import count_turn
-from tracker.tracker import Store, Tracker
+from tracker.tracker import Pinned, Store, Tracker
 
 Json = dict[str, Any]
 
