@@ -14,7 +14,7 @@ from ontology_store.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from tracker.training.fine_tuning import Gain
-    from tracker.training.loop import Step
+    from tracker.training.learner import Step
 
 _STEPS_A_LINE = 100
 
@@ -76,7 +76,7 @@ def _reporting() -> Iterator[Callable[["Step"], None]]:
         def report(step: "Step") -> None:
             progress("Training", step.done, step.total)
             recent.append(step)
-            if step.done % _STEPS_A_LINE == 0:
+            if len(recent) == _STEPS_A_LINE:
                 loss = sum(item.loss for item in recent) / len(recent)
                 right = sum(item.accuracy for item in recent) / len(recent)
                 notice(f"Step {step.done:,} of {step.total:,}: loss {loss:.3f}, {right:.0%} of turns right")

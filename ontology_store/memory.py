@@ -66,7 +66,7 @@ class MemoryValues:
         return self._values[:limit]
 
     def by_key(self, keys: Collection[str]) -> Mapping[str, Sequence[Form]]:
-        return {key: self._by_key[key] for key in keys if key in self._by_key}
+        return {key: self._by_key[key] for key in sorted(self._by_key.keys() & keys)}
 
     def near_spelling(self, keys: Sequence[str]) -> Mapping[str, tuple[Form, float]]:
         found = closest_spellings(keys, self._keys)

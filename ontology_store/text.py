@@ -9,12 +9,13 @@ _NAME_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[_\s]+")
 _WORD = re.compile(r"[^\W_]+")
 _STOP_WORDS = frozenset(
     _WORD.findall(
-        "a an and any are as at be being by for has have if in is it its of on or s should that the their "
-        "they this user was what when whether which will with"
+        "a an and any are as at be being by do does for has have how if in is it its many much of on or s "
+        "should that the their they this user was what when whether which will with would"
     )
 )
 
 
+@lru_cache(maxsize=1 << 12)
 def identity_key(text: str) -> str:
     """Two values are one if this is equal: they differ only in case, spacing or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold()).split())

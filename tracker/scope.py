@@ -31,9 +31,11 @@ class ScopedSnapshot:
         return self._lists[slot] if slot in self._lists else self._base.values(slot)
 
     def lists_with(self, keys: Collection[str]) -> Mapping[str, Mapping[str, Sequence[Form]]]:
-        own = {slot: values.by_key(keys) for slot, values in self._lists.items()}
-        found = {**self._base.lists_with(keys), **own}
-        return {slot: forms for slot, forms in found.items() if forms and slot in self.slots}
+        # With only some of the domains, it is quicker to ask their lists than to sift everyone's.
+        whole = self.slots is self._base.slots
+        own = {slot: self.values(slot).by_key(keys) for slot in (self._lists if whole else self.slots)}
+        found = {**self._base.lists_with(keys), **own} if whole else own
+        return {slot: forms for slot, forms in found.items() if forms}
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         return self._base.vectors(texts)
@@ -42,7 +44,7 @@ class ScopedSnapshot:
         return self._base.nearest_slots(vector, domain, limit)
 
 
-class _JoinedValues:
+class JoinedValues:
     """A stored list with a dialogue's own values before it. Only `nearest` encodes those."""
 
     def __init__(self, own: ValueList, stored: ValueList, ontology: Snapshot) -> None:
@@ -105,7 +107,7 @@ def _with_lists(ontology: Snapshot, given: tuple[tuple[str, ExtraValues], ...]) 
 
 def _joined(ontology: Snapshot, slot: Slot, extra: ExtraValues) -> ValueList:
     stored = MemoryValues((), ontology.vectors) if extra.only else ontology.values(slot.id)
-    return _JoinedValues(MemoryValues(_respelt(extra.values, stored), ontology.vectors), stored, ontology)
+    return JoinedValues(MemoryValues(_respelt(extra.values, stored), ontology.vectors), stored, ontology)
 
 
 def scoped(ontology: Snapshot, context: Context) -> Snapshot:

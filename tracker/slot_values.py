@@ -4,12 +4,12 @@ import re
 from datetime import datetime
 
 from ontology_store.lookup import Form, ValueList
-from ontology_store.schema import DONTCARE, Slot
+from ontology_store.schema import DONTCARE, Slot, SlotType
 from ontology_store.text import identity_key, loose_key
 from tracker.values import written_value
 from tracker.values.resolution import Resolution
 
-GRAMMAR_TYPES = ("number", "date", "time")
+GRAMMAR_TYPES: tuple[SlotType, ...] = ("number", "date", "time")
 _SIGNS = re.compile(r"^-(?=\d)|(?<=\d)\.(?=\d)|(?<=[\w+])[+#-](?=[+#]*$)")
 
 

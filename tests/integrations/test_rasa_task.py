@@ -1,4 +1,4 @@
-from benchmarks.rasa_task import rasa_task
+from benchmarks.speed.rasa_task import rasa_task
 from ontology_store.schema import Domain, Ontology, Slot, Value
 from tracker.dialogue import Corpus, Dialogue, Message
 

@@ -37,9 +37,10 @@ def test_a_spelling_finds_only_the_value_that_it_means(listed, said, found):
     values = listing(*listed)
     form = listed_form(values, said)
     assert (form and form.value) == found
-    ontology = MemorySnapshot(Ontology((Domain("d"),)), default_encoder().encode)
+    slot = Slot("d", "s", values=tuple(map(Value, listed)))
+    ontology = MemorySnapshot(Ontology((Domain("d", slots=(slot,)),)), default_encoder().encode)
     scene = Scene(Stage(default_encoder()), Turn(ontology, Context(), "", f"make it {said} please", NOW))
-    hits = [form.value for hit in scene.hits.find(values) if hit.similarity == 1 for form in hit.forms]
+    hits = [form.value for hit in scene.hits.find(slot.id) if hit.similarity == 1 for form in hit.forms]
     assert hits == ([found] if found else [])
 
 

@@ -12,9 +12,11 @@ from hypothesis import strategies as st
 
 from ontology_store import OntologyStore
 from ontology_store.errors import InvalidInputError
+from ontology_store.memory import MemorySnapshot
 from tracker import Tracker
 from tracker.dialogue_files import read_dialogues
 from tracker.evaluation import evaluate
+from tracker.models.hybrid.runtime import WINDOW, windows
 
 CASES = Path(__file__).parents[2] / "data" / "cases"
 
@@ -192,3 +194,44 @@ def test_tracking_does_not_import_torch(store, tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", code, tmp_path / "dst.db"], capture_output=True, text=True)
     assert done.stdout.strip() == "{'restaurant-food': 'korean'} set() True", done.stderr
+
+
+@pytest.mark.parametrize("length", [3, 49, 50, WINDOW, WINDOW + 1, 399, 400, 2000])
+def test_windows_cover_a_turn_of_any_length(length):
+    found = list(windows(length))
+    assert all(places[0] == 0 and len(places) <= WINDOW for places, _ in found)
+    assert {n for places, unused in found for n in places[1 + unused :]} == set(range(1, length))
+
+
+def test_among_many_domains_the_one_that_is_named_is_found_and_kept(store, tmp_path):
+    trades = (
+        "plumber locksmith tailor butcher optician notary jeweller cobbler beekeeper glazier roofer welder "
+        "potter printer framer tutor farrier surveyor upholsterer translator"
+    )
+    slots = [{"name": "day", "type": "date"}]
+    domains = [{"name": t, "description": f"Book a {t}", "slots": slots} for t in trades.split()]
+    (tmp_path / "trades.json").write_text(json.dumps({"domains": domains}))
+    store.import_file(tmp_path / "trades.json")
+    tracker = Tracker(store)
+    turn = tracker.update(user="I need to book a locksmith")
+    turn = tracker.update(turn.context, system="Which day?", user="on Friday", now="2027-03-10T09:00:00")
+    assert turn.state == {"locksmith-day": "2027-03-12"}
+
+
+def test_a_dialogues_own_values_are_not_encoded_when_one_is_spelt(store):
+    encoded = []
+    ontology = MemorySnapshot(
+        store.export(), lambda texts: encoded.extend(texts) or store.encoder.encode(texts)
+    )
+    values = {"restaurant-food": {"only": ["Uzbek", "Laotian"]}}
+    turn = Tracker(ontology).update(user="I want a restaurant with laotian food", values=values)
+    assert turn.state == {"restaurant-food": "Laotian"}
+    assert not {"Uzbek", "Laotian"} & set(encoded)
+
+
+@pytest.mark.parametrize(
+    ("words", "evidence"), [("the 13th of March", "13th of March"), ("the 13th", "the 13th")]
+)
+def test_evidence_leaves_out_an_article_that_it_can_spare(say, words, evidence):
+    (change,) = say(user=f"Book a table at a restaurant on {words}").changes
+    assert (change.value, change.evidence.text) == ("2027-03-13", evidence)

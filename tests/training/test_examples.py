@@ -3,10 +3,12 @@ from random import Random
 from ontology_store.memory import MemorySnapshot
 from ontology_store.schema import Domain, Ontology, Slot, Value
 from ontology_store.text import loose_key
+from tracker.context import changed_slots
 from tracker.parsing import parse_dialogue
 from tracker.training.examples import examples
+from tracker.training.misremembering import misremembered
 from tracker.training.rewording import as_transcript, swap_values, words_of
-from tracker.training.sampling import VectorCache, batches
+from tracker.training.sampling import Batches, VectorCache
 
 SLOTS = (
     Slot("shop", "fruit", "categorical", values=(Value("apple", ("pippin",)), Value("pear"))),
@@ -57,8 +59,8 @@ def test_a_swapped_value_changes_in_the_words_and_the_state_alike(source):
 
 def test_the_stream_of_batches_can_be_joined_at_any_step(source):
     def texts(first, count):
-        stream = batches([source], 3, 7, first)
-        return [[example.turn.user for example in next(stream)] for _ in range(count)]
+        batches = Batches([source], 3, 7)
+        return [[example.turn.user for example in batches[step]] for step in range(first, first + count)]
 
     assert texts(0, 30)[22:] == texts(22, 8)
 
@@ -74,3 +76,15 @@ def test_what_the_bot_writes_is_not_taught_as_the_users_change(stage):
     first, second = examples(stage, ontology, dialogue)
     assert first.after["shop-fruit"][0].value == "Quince"
     assert second.changed == []
+
+
+def test_a_lost_value_is_taught_back_only_where_it_is_said_again(source):
+    random, mended, left = Random(0), 0, 0
+    for example in source.examples:
+        lost = misremembered(example, random)
+        for slot in changed_slots(example.turn.context.state, lost.turn.context.state):
+            is_said = any(label.slot == slot for label in example.labels)
+            assert lost.after.get(slot) == (example.after if is_said else lost.turn.context.state).get(slot)
+            assert set(lost.changed) == {*example.changed, *[slot] * is_said}
+            mended, left = mended + is_said, left + (not is_said)
+    assert min(mended, left) > 3

@@ -1,7 +1,10 @@
 import json
+import multiprocessing
 from pathlib import Path
 
 import pytest
+import torch
+from safetensors.torch import load_file
 
 from ontology_store.errors import InvalidInputError
 from ontology_store.schema import Domain, Ontology, Slot, Value
@@ -10,6 +13,7 @@ from tracker.corpora import read_corpus
 from tracker.models.description import WEIGHTS
 from tracker.parsing import parse_dialogue
 from tracker.training import loop
+from tracker.training.export import load_network
 from tracker.training.fine_tuning import fine_tune
 from tracker.training.recipe import read_recipe
 from tracker.training.run import CHECKPOINT, train_recipe
@@ -71,14 +75,14 @@ def test_the_shipped_recipe_trains_on_no_development_domain():
     folders = [item.folder.name for item in read_recipe(ROOT / "recipes" / "default.toml").corpora]
     assert "written" in folders
     assert not {"cases", "yardstick"} & set(folders)
-    trained, held_out = (
+    trained, everyday, held_out = (
         {domain.name for domain in read_corpus("written", ROOT / "data" / name).ontology.domains}
-        for name in ("written", "yardstick")
+        for name in ("written", "written/everyday", "yardstick")
     )
     held_out |= {
         domain["name"] for domain in json.loads((ROOT / "data/cases/ontology.json").read_bytes())["domains"]
     }
-    assert not trained & held_out
+    assert not (trained | everyday) & held_out
 
 
 def test_fine_tuning_learns_a_trades_own_words_from_states_alone(tmp_path):
@@ -103,3 +107,22 @@ def test_fine_tuning_learns_a_trades_own_words_from_states_alone(tmp_path):
     assert gain.before.joint_goal_accuracy < gain.after.joint_goal_accuracy == 1
     with pytest.raises(InvalidInputError, match="at least 5 dialogues"):
         fine_tune(ontology, dialogues[:3], tmp_path / "other")
+
+
+def test_a_second_process_takes_steps_on_the_same_weights(recipe, corpora, stage, tmp_path):
+    recipe.write_text(f"steps = 6\nbatch = 3\nprocesses = 2\n{CORPUS}")
+    steps = []
+
+    def wait_for_the_other(step):
+        steps.append(step.done)
+        for process in multiprocessing.active_children():
+            process.join()
+
+    train_recipe(recipe, corpora, tmp_path / "two", report=wait_for_the_other)
+    assert steps == [1]
+    recipe.write_text(f"steps = 6\nbatch = 3\n{CORPUS}")
+    train_recipe(recipe, corpora, tmp_path / "one")
+    torch.manual_seed(0)
+    start = load_network(stage, None).state_dict()["read.mix.weight"]
+    one, two = (load_file(tmp_path / name / WEIGHTS)["read.mix.weight"] - start for name in ("one", "two"))
+    assert torch.cosine_similarity(one.flatten(), two.flatten(), 0) > 0.7

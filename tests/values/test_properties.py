@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from ontology_store.schema import Slot
 from tracker.values import find_typed, resolve_typed, written_value
 
+KINDS = ("number", "date", "time", "digits", "code", "email")
+
 seeded = settings(derandomize=True, deadline=None, max_examples=150)
 NOW = datetime(2027, 3, 10, 9)
 SLOTS = [Slot("d", "s", kind) for kind in ("number", "date", "time")]
@@ -47,7 +49,7 @@ def nth(day):
 
 def check(read, kind, said, expected, **options):
     text = f"it is {said}, thanks"
-    assert said in [text[span.start : span.end] for span in find_typed(text) if span.type == kind]
+    assert said in [text[start:end] for start, end in find_typed(text, kind)]
     assert read(kind, f"it is [{said}], thanks", **options) == expected
 
 
@@ -102,9 +104,9 @@ def test_digits_and_codes_read_back(read, digits, letters):
 @settings(seeded, max_examples=600)
 @given(texts, st.integers(0, 40), st.integers(0, 40))
 def test_any_text_is_safe_and_any_value_is_stable(text, start, length):
-    spans = find_typed(text)
-    assert all(0 <= span.start < span.end <= len(text) for span in spans)
-    assert all(first.end <= second.start for first, second in pairwise(spans) if first.type == second.type)
+    for spans in (find_typed(text, kind) for kind in KINDS):
+        assert all(0 <= first < last <= len(text) for first, last in spans)
+        assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
     for slot in SLOTS:
         for answer in (resolve_typed(slot, text, start, start + length, NOW), written_value(slot, text, NOW)):
             assert answer.value is None or answer.reason is None
@@ -117,7 +119,7 @@ def test_any_text_is_safe_and_any_value_is_stable(text, start, length):
 )
 def test_long_texts_are_read(unit):
     text = unit * (10_000 // len(unit))
-    assert all(span.end <= len(text) for span in find_typed(text))
+    assert all(end <= len(text) for kind in KINDS for _, end in find_typed(text, kind))
     for slot in SLOTS:
         answer = written_value(slot, text, NOW)
         assert answer.value is None or answer.reason is None

@@ -77,7 +77,7 @@ def test_a_time_from_now_may_fall_on_tomorrow(read):
 
 def test_a_day_named_by_another_is_proposed():
     text = "not this Friday but the one after"
-    assert [text[s.start : s.end] for s in find_typed(text) if s.type == "date"] == [
+    assert [text[start:end] for start, end in find_typed(text, "date")] == [
         "this Friday",
         "the one after",
     ]

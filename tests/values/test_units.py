@@ -116,7 +116,7 @@ def test_limits_apply_after_conversion(read):
 @given(st.integers(1, 12), st.integers(10, 59), st.sampled_from(["{}h{}", "{} hours {}", "{} hr and {} min"]))
 def test_every_span_of_a_compound_gives_the_whole(hours, minutes, style):
     slot, text = Slot("d", "minutes", "number"), f"for {style.format(hours, minutes)}, thanks"
-    spans = [span for span in find_typed(text) if span.type == "number"]
+    spans = find_typed(text, "number")
     total = str(hours * 60 + minutes)
-    assert {resolve_typed(slot, text, span.start, span.end, NOW).value for span in spans} == {total}
+    assert {resolve_typed(slot, text, *span, NOW).value for span in spans} == {total}
     assert written_value(slot, total, NOW).value == total

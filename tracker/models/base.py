@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from ontology_store.lookup import Snapshot
 from ontology_store.schema import Slot
@@ -35,8 +35,7 @@ class Turn:
         return self.user if side == USER else self.system
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Span:
+class Span(NamedTuple):
     side: int
     start: int
     end: int

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from ontology_store.lookup import Snapshot
-from ontology_store.text import identity_key
+from ontology_store.text import identity_key, loose_key
 from tracker.context import Context, Held, HeldState, by_slot, changed_slots
 from tracker.dialogue import Dialogue, Message, Role, State
 from tracker.directives import check_known, with_scope
@@ -27,7 +28,7 @@ class Label:
     role: Role
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Example:
     """A field that is None is not labelled, and adds nothing to the loss."""
 
@@ -43,7 +44,7 @@ class Example:
     intents: tuple[str, ...] | None
     """The intent that the turn states, or nothing."""
 
-    @property
+    @cached_property
     def changed(self) -> list[str]:
         return changed_slots(self.turn.context.state, self.after)
 
@@ -77,7 +78,7 @@ def _inferred_labels(stage: Stage, turn: Turn, after: HeldState, domains: Sequen
     """Where the user says each new value, and the listed values that the system names."""
     scene, changed = Scene(stage, turn), changed_slots(turn.context.state, after)
     for slot in (slot for name in domains for slot in turn.ontology.domains[name].slots):
-        for hit in scene.hits.find(turn.ontology.values(slot.id)) if turn.system else ():
+        for hit in scene.hits.find(slot.id) if turn.system else ():
             if hit.span.side == SYSTEM:
                 yield Label(slot.id, Held(hit.forms[0].value), hit.span, "offered")
         if slot.id not in changed or slot.type == "boolean":
@@ -85,12 +86,11 @@ def _inferred_labels(stage: Stage, turn: Turn, after: HeldState, domains: Sequen
         row = make_row(scene, slot)
         found = [(hit.span, hit.forms[0].value) for hit in row.hits]
         found += [(span, meaning.value or "") for span, meaning in row.typed.items()]
-        found += [
-            (gram.span, scene.tokens.words(gram.span)) for gram in scene.tokens.grams if not row.grammar
-        ]
         for held in (held for held in after.get(slot.id, ()) if held not in row.held):
+            spelt = [] if row.grammar else scene.tokens.spelling(loose_key(held.value))
+            said = [*found, *((span, scene.tokens.words(span)) for span in spelt)]
             spans = {
-                s for s, value in found if s.side == USER and identity_key(value) == identity_key(held.value)
+                s for s, value in said if s.side == USER and identity_key(value) == identity_key(held.value)
             }
             if len(spans) == 1:
                 yield Label(slot.id, held, spans.pop(), "stored")

@@ -12,8 +12,10 @@ from ontology_store.encoder import GRAPH, NAME
 from tracker.models.description import DESCRIPTION, WEIGHTS, Description, read_description
 from tracker.models.hybrid.network import Network
 from tracker.models.hybrid.network.bert import Bert
+from tracker.models.hybrid.quantising import quantised
 from tracker.models.hybrid.scene import Stage
 from tracker.models.hybrid.signatures import OUTPUTS
+from tracker.training.encoder_graph import export_encoder
 from tracker.training.examples import Example
 from tracker.training.graphs import export_graph
 from tracker.training.step import arguments, forward
@@ -22,14 +24,16 @@ from tracker.training.step import arguments, forward
 def export(
     network: Network, stage: Stage, sample: Sequence[Example], folder: Path, temperature: float
 ) -> None:
-    """`sample` is any batch: the graphs are traced on it. The encoder's graph is BERT_sv's."""
+    """`sample` is any batch: the graphs are traced on it."""
     network = copy.deepcopy(network).cpu().eval()
     with torch.no_grad():
-        traced, _, _ = forward(network, stage, sample, 1, False, Random(0))
+        traced, _, _ = forward(network, stage, sample, 1, Random(0))
     folder.mkdir(parents=True, exist_ok=True)
     for call in OUTPUTS.keys() - {"encode"}:
         inputs = arguments(network, call, traced.tensors)
         export_graph(getattr(network, call), inputs, OUTPUTS[call], folder / f"{call}.onnx")
+    tuned = {name: weight.numpy() for name, weight in network.encode.bert.state_dict().items()}
+    export_encoder(quantised(tuned), network.encode.bert.config, folder / "encode.onnx")
     # Written here, because `save_file` makes a file that only its owner can read.
     (folder / WEIGHTS).write_bytes(save({name: w.half() for name, w in network.state_dict().items()}))
     description = Description(
@@ -42,7 +46,7 @@ def export(
 
 
 def export_bert(stage: Stage, path: Path = GRAPH) -> None:
-    """Write again the graph that BERT_sv and the turn encoder share. It changes only with `Bert`."""
+    """Write again BERT_sv's graph. It changes only with `Bert`."""
     mask = torch.tensor([[1, 1, 1], [1, 1, 0]])
     inputs = {"words": torch.zeros(*mask.shape, stage.encoder.dimension), "sides": 0 * mask, "mask": mask}
     export_graph(Bert(stage.encoder.folder), inputs, OUTPUTS["encode"], path)

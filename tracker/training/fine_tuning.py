@@ -14,7 +14,8 @@ from tracker.evaluation import Report, evaluate, read_labels
 from tracker.models.description import SHIPPED, read_description
 from tracker.models.hybrid.scene import Stage
 from tracker.tracker import Tracker
-from tracker.training.loop import Step, choose_device
+from tracker.training.learner import Step
+from tracker.training.loop import choose_device
 from tracker.training.recipe import Settings
 from tracker.training.run import check_out_folder, train
 from tracker.training.sampling import Source, VectorCache
@@ -72,5 +73,5 @@ def fine_tune(
         rate=4e-4,
         temperature=read_description(start, stage.encoder).temperature,
     )
-    train(stage, [source], settings, out, start, device, report)
+    train(lambda _: [source], settings, out, start, device, report)
     return Gain(before, evaluate(Tracker(snapshot, out), snapshot, held_out))

@@ -9,6 +9,8 @@ import onnx
 import torch
 from onnx.external_data_helper import set_external_data
 
+OPSET = 20
+
 
 def export_graph(
     module: torch.nn.Module, inputs: Mapping[str, torch.Tensor], outputs: Sequence[str], path: Path
@@ -27,10 +29,13 @@ def export_graph(
             dynamic_axes=axes,
             do_constant_folding=False,
             keep_initializers_as_inputs=True,  # Or weights that happen to be equal are merged.
-            opset_version=20,
+            opset_version=OPSET,
             dynamo=False,
         )
-    model = onnx.load_from_string(buffer.getvalue())
+    write_without_weights(onnx.load_from_string(buffer.getvalue()), path)
+
+
+def write_without_weights(model: onnx.ModelProto, path: Path) -> None:
     weights = {weight.name for weight in model.graph.initializer}
     for item in [item for item in model.graph.input if item.name in weights]:
         model.graph.input.remove(item)

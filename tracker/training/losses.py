@@ -1,11 +1,12 @@
 """The losses of the default model, each summed over a batch."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, nll_loss
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, nll_loss
 
 from ontology_store.schema import DONTCARE, Intent
 from tracker.models.base import USER
@@ -16,13 +17,14 @@ from tracker.models.hybrid.routing import topics
 from tracker.models.hybrid.scene import padded
 from tracker.models.hybrid.signatures import ACTS
 from tracker.training.examples import Example
-from tracker.training.targets import UNKNOWN, choices, tag_targets
+from tracker.training.targets import UNKNOWN, choices, stirs, tag_targets
 
 Tensors = Mapping[str, Tensor]
 Rows = Sequence[Sequence[Row]]
 
 _SUMBT_SCALE = 16
 _SUMBT_RIVALS = 24
+_NAMING_SCALE = 20
 
 
 def _pooled(scores: Tensor, groups: Sequence[Sequence[int]]) -> Tensor:
@@ -82,6 +84,35 @@ def polarity_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tens
     return 1.5 * _yes_or_no(out["polarity"][list(answers)], list(answers.values()))
 
 
+def stirring_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+    answers = [
+        stirs(example, row.slot.id) for example, found in zip(examples, rows, strict=True) for row in found
+    ]
+    return 0.2 * _yes_or_no(out["stirred"], answers)
+
+
+def naming_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+    """Each mention picks its slot's description from those of the whole batch.
+
+    Beside two or three siblings a slot can be told by any quirk. Among hundreds, only by what it means.
+    """
+    columns: dict[str, int] = {}
+    for n, row in enumerate(row for found in rows for row in found):
+        columns.setdefault(row.slot.text, n)
+    position = {text: n for n, text in enumerate(columns)}
+    picks: list[tuple[int, int, int]] = []
+    for turn, (example, found) in enumerate(zip(examples, rows, strict=True)):
+        tokens, read = found[0].scene.tokens, {row.slot.id: position[row.slot.text] for row in found}
+        # The first token stands for the system's question, and the last for a change that no words carry.
+        places = [(tokens.covering(x.span).start, x.slot) for x in example.labels]
+        places += [(0, slot) for slot in example.asked or ()]
+        places += [(len(tokens) - 1, s) for s in example.changed if all(x.slot != s for x in example.labels)]
+        picks += [(turn, place, read[slot]) for place, slot in places if slot in read]
+    in_turn, at_token, right = out["row_turn"].new_tensor(picks).reshape(-1, 3).unbind(1)
+    logits = _NAMING_SCALE * out["named"][in_turn, at_token] @ out["probes"][list(columns.values()), 0].T
+    return 0.1 * cross_entropy(logits, right, reduction="sum")
+
+
 def routing_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
     scores = torch.cat([out["topics"], out["no_intent"]])
     domains: dict[int, bool] = {}
@@ -109,15 +140,17 @@ def routing_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tenso
 
 
 def scoring_loss(
-    out: Tensors, examples: Sequence[Example], rows: Rows, gathered: Sequence[Sequence[Candidate]]
+    out: Tensors, examples: Sequence[Example], rows: Rows, gathered: Mapping[int, Sequence[Candidate]]
 ) -> tuple[Tensor, int]:
     """Also how many turns the scorer gets wholly right."""
     every, right, toggled, keeps, answers, offset = [], [], [], [], [], 0
     scores, plain, correct = out["scores"], out["scores"].detach().cpu().numpy(), 0
-    remaining = iter(gathered)
+    places = count()
     for example, found in zip(examples, rows, strict=True):
         wholly = True
-        for row, candidates in zip(found, remaining, strict=False):
+        for row, place in zip(found, places, strict=False):
+            if not (candidates := gathered.get(place)):
+                continue
             wanted, own = choices(example, row, candidates), plain[offset : offset + len(candidates)]
             if wanted.right:
                 every.append(range(offset, offset + len(candidates)))

@@ -20,6 +20,7 @@ class Settings(BaseModel):
     rate: PositiveFloat = 1.5e-3
     weight_decay: float = Field(default=0.05, ge=0)
     seed: int = 0
+    processes: PositiveInt = 1
     temperature: PositiveFloat = 1.0
     """Calibrates the confidence, and has no part in training."""
 
@@ -34,6 +35,8 @@ class Ingredient(BaseModel):
     unlist: float = Field(default=0.2, ge=0, le=1)
     """How often an entity slot loses the values that the turn names."""
     dialogues: PositiveInt | None = None
+    rivals: bool = True
+    """False where a turn seldom shows which of the corpus's domains it is in."""
 
 
 class Recipe(Settings):

@@ -8,9 +8,9 @@ from random import Random
 from ontology_store.lookup import ValueList
 from ontology_store.memory import MemoryValues
 from ontology_store.schema import Domain, Ontology, Slot, Value
-from ontology_store.text import identity_key, loose_key
+from ontology_store.text import content_words, identity_key, loose_key
 from tracker.models.base import USER
-from tracker.scope import ScopedSnapshot
+from tracker.scope import JoinedValues, ScopedSnapshot
 from tracker.training.examples import Example, offered
 from tracker.training.rewording import words_of
 
@@ -33,9 +33,12 @@ class Rivals:
         for slot in ontology.slots.values():
             for form in (form for value in slot.values for form in value.forms):
                 self._listing.setdefault(loose_key(form), []).append(slot.domain)
+        for domain in ontology.domains:
+            for word in content_words(domain.text):
+                self._listing.setdefault(word, []).append(domain.name)
 
     def draw(self, example: Example, random: Random) -> list[str]:
-        """Earlier domains of the dialogue, one that lists a word of the turn, look-alikes, then any."""
+        """Earlier domains of the dialogue, two that have a word of the turn, look-alikes, then any."""
         context, home = example.turn.context, self._names.index(example.domains[0])
         earlier = [*filter(None, [context.domain]), *(slot.partition("-")[0] for slot in context.state)]
         # A corpus lists look-alikes together.
@@ -43,7 +46,7 @@ class Rivals:
         listing = [
             self._listing[key] for key in map(loose_key, example.turn.user.split()) if key in self._listing
         ]
-        pools = [*random.sample(listing, min(len(listing), 1)), near, near, *[self._names] * 8]
+        pools = [*random.sample(listing, min(len(listing), 2)), near, near, *[self._names] * 8]
         drawn = [random.choice(pool) for pool in pools if random.random() < 0.6]
         families = {_family(name) for name in example.domains}
         drawn = drawn[: random.choice((0, 2, 3, 5, 11))]
@@ -63,12 +66,17 @@ def _thinned(example: Example, domain: Domain, random: Random) -> Domain:
 
     slots = [slot for slot in domain.slots if random.random() < chance(slot)] or list(domain.slots)
     slots = [replace(slot, description="") if random.random() < 0.1 else slot for slot in slots]
+    # The order of slots is a hint, which must never outweigh the words.
+    slots = random.sample(slots, len(slots)) if random.random() < 0.2 else slots
     description = "" if random.random() < 0.15 else domain.description
     return replace(domain, slots=tuple(slots), description=description)
 
 
 def _relisted(example: Example, slot: Slot, unlist: float, random: Random) -> ValueList | None:
-    """Without its synonyms, a list turns them into paraphrases. Without a value, into an unlisted one."""
+    """Without its synonyms, a list turns them into paraphrases. Without a value, into an unlisted one.
+
+    At times it is the dialogue's own, and so has no vectors.
+    """
     ontology = example.turn.ontology
     values = ontology.values(slot.id)
     listed = values.head(len(values))
@@ -90,6 +98,8 @@ def _relisted(example: Example, slot: Slot, unlist: float, random: Random) -> Va
         return MemoryValues([value for value in listed if value.value not in said], ontology.vectors)
     if spelt_otherwise and random.random() < 0.35:
         return MemoryValues([Value(value.value) for value in listed], ontology.vectors)
+    if listed and random.random() < 0.04:
+        return JoinedValues(values, MemoryValues((), ontology.vectors), ontology)
     return None
 
 

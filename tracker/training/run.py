@@ -1,6 +1,7 @@
 """Whole training jobs: from a recipe to a model folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -10,9 +11,10 @@ from ontology_store.errors import InvalidInputError
 from tracker.models.description import DESCRIPTION
 from tracker.models.hybrid.scene import Stage
 from tracker.training.export import export, load_network
-from tracker.training.loop import Step, choose_device, fit
-from tracker.training.recipe import Settings, read_ingredient, read_recipe
-from tracker.training.sampling import Source, batches
+from tracker.training.learner import Learner, Step
+from tracker.training.loop import ReadSources, choose_device, fit
+from tracker.training.recipe import Recipe, Settings, read_ingredient, read_recipe
+from tracker.training.sampling import Source
 
 CHECKPOINT = "checkpoint.pt"
 
@@ -24,8 +26,7 @@ def check_out_folder(out: Path) -> None:
 
 
 def train(
-    stage: Stage,
-    sources: Sequence[Source],
+    read: ReadSources,
     settings: Settings,
     out: Path,
     start: Path | None,
@@ -33,12 +34,14 @@ def train(
     report: Callable[[Step], None],
 ) -> None:
     """Train, resuming from the checkpoint in `out` if there is one, and leave the model there."""
+    stage = Stage(default_encoder())
     torch.manual_seed(settings.seed)
     network = load_network(stage, start).to(choose_device(device))
+    learner = Learner(network, stage, read(stage), settings)
     try:
         out.mkdir(parents=True, exist_ok=True)
-        fit(network, stage, sources, settings, out / CHECKPOINT, report)
-        export(network, stage, next(batches(sources, 4, settings.seed, 0)), out, settings.temperature)
+        fit(learner, read, out / CHECKPOINT, report)
+        export(network, stage, learner.batches[0][:4], out, settings.temperature)
         (out / CHECKPOINT).unlink()
     except OSError as error:
         raise InvalidInputError(
@@ -56,12 +59,14 @@ def train_recipe(
     report: Callable[[Step], None] = lambda step: None,
 ) -> None:
     """`start` is a trained model to go on from; without it, training starts at the pretrained encoder."""
-    recipe, stage = read_recipe(path), Stage(default_encoder())
+    recipe = read_recipe(path)
     recipe = recipe.model_copy(update={"steps": steps or recipe.steps})
     check_out_folder(out)
-    choose_device(device)
-    sources = [
-        Source(stage, read_ingredient(item, path, corpora), item.share, item.unlist)
+    train(partial(_read_sources, recipe, path, corpora), recipe, out, start, device, report)
+
+
+def _read_sources(recipe: Recipe, path: Path, corpora: Path, stage: Stage) -> list[Source]:
+    return [
+        Source(stage, read_ingredient(item, path, corpora), item.share, item.unlist, item.rivals)
         for item in recipe.corpora
     ]
-    train(stage, sources, recipe, out, start, device, report)

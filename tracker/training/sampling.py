@@ -1,7 +1,8 @@
 """The stream of training batches. A step's batch depends only on the seed, so a run resumes exactly."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, count
+from functools import lru_cache
+from itertools import accumulate
 from random import Random
 
 import numpy as np
@@ -17,6 +18,7 @@ from tracker.models.base import USER
 from tracker.models.hybrid.runtime import WINDOW
 from tracker.models.hybrid.scene import Stage
 from tracker.training.examples import Example, examples
+from tracker.training.misremembering import misremembered
 from tracker.training.rescoping import Rivals, rescope
 from tracker.training.rewording import after_question, reword, shortened, with_slip
 
@@ -61,9 +63,9 @@ def _answers_against_the_slot(example: Example) -> bool | None:
 
 def _weight(example: Example) -> float:
     """Rare operations fail quietly, so they are drawn more often, and small talk less."""
-    # Half of the written yes-or-no questions are worded against their slot, and few real ones are.
+    # Many written yes-or-no questions are worded against their slot, and few real ones are.
     if (against := _answers_against_the_slot(example)) is not None:
-        return 0.2 if against else 3.0
+        return 0.5 if against else 1.8
     before, after = example.turn.context.state, example.after
     for slot in example.changed:
         if len(after.get(slot, ())) < len(before.get(slot, ())) or after[slot][0].value == DONTCARE:
@@ -74,7 +76,9 @@ def _weight(example: Example) -> float:
 class Source:
     """One corpus, ready to draw from."""
 
-    def __init__(self, stage: Stage, corpus: Corpus, share: float, unlist: float) -> None:
+    def __init__(
+        self, stage: Stage, corpus: Corpus, share: float, unlist: float, rivals: bool = True
+    ) -> None:
         vectors = VectorCache(stage.encoder)
         vectors(list(_texts(corpus.ontology)))
         ontology = MemorySnapshot(corpus.ontology, vectors)
@@ -86,7 +90,7 @@ class Source:
                 "No turn can be trained on. One needs a `state` that sets a slot, and under about 150 words."
             )
         self._unlist = unlist
-        self._rivals = Rivals(corpus.ontology)
+        self._rivals = Rivals(corpus.ontology) if rivals else None
         self._questions: dict[str, list[Example]] = {}
         for example in self.examples:
             if example.asked and all(label.span.side == USER for label in example.labels):
@@ -99,19 +103,31 @@ class Source:
     def augment(self, example: Example, random: Random) -> Example:
         if (questions := self._questions.get(example.domains[0])) and random.random() < 0.25:
             example = after_question(example, random.choice(questions))
-        example = rescope(reword(example, random), self._rivals.draw(example, random), self._unlist, random)
+        if random.random() < 0.1:
+            example = misremembered(example, random)
+        rivals = self._rivals.draw(example, random) if self._rivals else []
+        example = rescope(reword(example, random), rivals, self._unlist, random)
         return with_slip(example, random) if random.random() < 0.08 else example
 
 
-def batches(sources: Sequence[Source], size: int, seed: int, first_step: int) -> Iterator[list[Example]]:
+class Batches:
     """Turns of like length share a batch, so that little of it is padding."""
-    for pool in count(first_step // _BATCHES_A_POOL):
-        random = Random(f"{seed} {pool}")
+
+    def __init__(self, sources: Sequence[Source], size: int, seed: int) -> None:
+        self._sources = sources
+        self._size = size
+        self._seed = seed
+        self._pool = lru_cache(maxsize=1)(self._draw_pool)
+
+    def __getitem__(self, step: int) -> list[Example]:
+        pool, part = divmod(step, _BATCHES_A_POOL)
+        noise = Random(f"{self._seed} step {step}")
+        return [source.augment(example, noise) for source, example in self._pool(pool)[part]]
+
+    def _draw_pool(self, pool: int) -> list[list[tuple[Source, Example]]]:
+        random, sources, size = Random(f"{self._seed} {pool}"), self._sources, self._size
         chosen = random.choices(sources, [source.share for source in sources], k=size * _BATCHES_A_POOL)
         picked = [(source, source.pick(random)) for source in chosen]
         picked.sort(key=lambda item: len(item[1].turn.system) + len(item[1].turn.user))
-        order = random.sample(range(_BATCHES_A_POOL), _BATCHES_A_POOL)
-        for step, part in enumerate(order, pool * _BATCHES_A_POOL):
-            if step >= first_step:
-                noise = Random(f"{seed} step {step}")
-                yield [source.augment(example, noise) for source, example in picked[part * size :][:size]]
+        parts = random.sample(range(_BATCHES_A_POOL), _BATCHES_A_POOL)
+        return [picked[part * size : (part + 1) * size] for part in parts]

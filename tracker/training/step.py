@@ -10,9 +10,10 @@ from torch import Tensor
 from ontology_store.runtime import Array
 from tracker.models.base import SYSTEM, USER
 from tracker.models.hybrid.beliefs import Routing, routings
-from tracker.models.hybrid.candidates import gather
+from tracker.models.hybrid.candidates import STIRRED, gather
 from tracker.models.hybrid.features import Row, make_row, read_inputs
 from tracker.models.hybrid.network import Network
+from tracker.models.hybrid.network.layers import coarsely
 from tracker.models.hybrid.routing import LIKELY, route_inputs
 from tracker.models.hybrid.scene import Scene, Stage, token_inputs
 from tracker.models.hybrid.scoring import score_inputs
@@ -20,11 +21,14 @@ from tracker.models.hybrid.signatures import OUTPUTS
 from tracker.models.hybrid.tagging import Tagged, tagged_spans
 from tracker.training import losses
 from tracker.training.examples import Example
+from tracker.training.targets import stirs
 
 # Few distinct shapes, so that the matrix library can reuse its compiled kernels.
 _LENGTH_STEP = 4
 _VALUE_DROPOUT = 0.08
 _WORD_DROPOUT = 0.02
+# The scorer sees a few of the slots that the reader passes over, as it will when the reader errs.
+_QUIET_ROWS = 0.05
 
 
 def arguments(network: Network, call: str, known: Mapping[str, Tensor]) -> dict[str, Tensor]:
@@ -41,9 +45,10 @@ class Pass:
 
     def run(self, call: str, inputs: Mapping[str, Array]) -> None:
         self.tensors |= {name: torch.from_numpy(item).to(self._device) for name, item in inputs.items()}
-        outputs = getattr(self._network, call)(**arguments(self._network, call, self.tensors))
+        layer, given = getattr(self._network, call), arguments(self._network, call, self.tensors).values()
+        outputs = coarsely(layer, *given) if call == "encode" else layer(*given)
         outputs = outputs if isinstance(outputs, tuple) else (outputs,)
-        self.tensors |= {name: item.float() for name, item in zip(OUTPUTS[call], outputs, strict=True)}
+        self.tensors |= dict(zip(OUTPUTS[call], outputs, strict=True))
 
     def __getitem__(self, name: str) -> Array:
         return self.tensors[name].detach().cpu().numpy()
@@ -89,7 +94,7 @@ def _rows(scene: Scene, example: Example, routing: Routing, random: Random) -> l
 
 
 def forward(
-    network: Network, stage: Stage, examples: Sequence[Example], gold_share: float, fast: bool, random: Random
+    network: Network, stage: Stage, examples: Sequence[Example], gold_share: float, random: Random
 ) -> tuple[Pass, dict[str, Tensor], int]:
     """The pass, its losses by name, and how many of its turns came out wholly right."""
     scenes = [Scene(stage, example.turn) for example in examples]
@@ -98,20 +103,21 @@ def forward(
     ids = _dropped_out(inputs["ids"], scenes, examples, random) if network.training else inputs["ids"]
 
     batch = Pass(network)
-    with torch.autocast(next(network.parameters()).device.type, torch.bfloat16, enabled=fast):
-        batch.run("encode", {**inputs, "words": stage.encoder.word_embeddings[ids]})
+    batch.run("encode", {**inputs, "words": stage.encoder.word_embeddings[ids]})
     batch.run("route", route_inputs(scenes))
     routed = list(routings(scenes, batch["topics"], batch["no_intent"], batch["acts"]))
     rows = [_rows(*parts, random) for parts in zip(scenes, examples, routed, strict=True)]
     batch.run("read", read_inputs(rows, [routing.domains for routing in routed], length))
     flat = [(example, row) for example, turn in zip(examples, rows, strict=True) for row in turn]
-    gathered = [
-        gather(row, _spans(example, row, tagged_spans(row, tags, roles), gold_share, random), vector)
-        for (example, row), tags, roles, vector in zip(
-            flat, batch["tags"], batch["roles"], batch["vector"], strict=True
+    tags, roles, vectors, stirred = (batch[name] for name in ("tags", "roles", "vector", "stirred"))
+    gathered = {
+        n: gather(
+            row, _spans(example, row, tagged_spans(row, tags[n], roles[n]), gold_share, random), vectors[n]
         )
-    ]
-    batch.run("score", score_inputs(rows, gathered, length))
+        for n, (example, row) in enumerate(flat)
+        if n == 0 or stirred[n] > STIRRED or stirs(example, row.slot.id) or random.random() < _QUIET_ROWS
+    }
+    batch.run("score", score_inputs([row for _, row in flat], gathered, length))
 
     scoring, correct = losses.scoring_loss(batch.tensors, examples, rows, gathered)
     parts = {
@@ -119,6 +125,8 @@ def forward(
         "tagging": losses.tagging_loss(batch.tensors, examples, rows),
         "questions": losses.question_loss(batch.tensors, examples, rows),
         "polarity": losses.polarity_loss(batch.tensors, examples, rows),
+        "stirring": losses.stirring_loss(batch.tensors, examples, rows),
+        "naming": losses.naming_loss(batch.tensors, examples, rows),
         "routing": losses.routing_loss(batch.tensors, examples, rows),
         "sumbt": losses.sumbt_loss(batch.tensors, examples, rows),
     }

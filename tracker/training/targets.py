@@ -38,6 +38,12 @@ def tag_targets(example: Example, rows: Sequence[Row], length: int) -> tuple[Arr
     return tags, roles
 
 
+def stirs(example: Example, slot: str) -> bool:
+    """Whether the slot changes, or the user gives it a value."""
+    given = any(x.slot == slot and x.role == "stored" for x in example.labels)
+    return given or slot in example.changed
+
+
 @dataclass(slots=True)
 class Choices:
     """What the scorer should do with one row, by the positions of its candidates."""

@@ -1,7 +1,7 @@
 """The grammar that turns words into a number, date, time or formatted text."""
 
-from tracker.values.finding import TypedSpan, find_typed
+from tracker.values.finding import find_typed
 from tracker.values.resolution import Resolution
 from tracker.values.resolving import resolve_typed, written_value
 
-__all__ = ["Resolution", "TypedSpan", "find_typed", "resolve_typed", "written_value"]
+__all__ = ["Resolution", "find_typed", "resolve_typed", "written_value"]

@@ -1,8 +1,7 @@
 """Every stretch of a message that could be a typed value. The scorer judges them, so recall comes first."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from tracker.values.codes import find_codes
 from tracker.values.date_references import find_dates_and_references
@@ -10,31 +9,18 @@ from tracker.values.digits import find_digits
 from tracker.values.emails import find_emails
 from tracker.values.numbers import find_numbers
 from tracker.values.times import find_times
-from tracker.values.words import split_words
+from tracker.values.words import Words, split_words
 
-SpanType = Literal["number", "date", "time", "digits", "code", "email"]
-
-
-@dataclass(frozen=True, slots=True)
-class TypedSpan:
-    type: SpanType
-    start: int
-    end: int
-
-
-@lru_cache(maxsize=2048)
-def _find(text: str) -> tuple[TypedSpan, ...]:
-    words = split_words(text)
-    return (
-        *[TypedSpan("number", found.start, found.end) for found in find_numbers(words)],
-        *[TypedSpan("date", found.start, found.end) for found in find_dates_and_references(words)],
-        *[TypedSpan("time", found.start, found.end) for found in find_times(words)],
-        *[TypedSpan("digits", found.start, found.end) for found in find_digits(words)],
-        *[TypedSpan("code", *span) for span in find_codes(words)],
-        *[TypedSpan("email", *span) for span in find_emails(text)],
-    )
+_FINDERS: dict[str, Callable[[Words], Sequence[tuple[Any, ...]]]] = {
+    "number": find_numbers,
+    "date": find_dates_and_references,
+    "time": find_times,
+    "digits": find_digits,
+    "code": find_codes,
+    "email": lambda words: find_emails(words.text),
+}
 
 
-def find_typed(text: str) -> list[TypedSpan]:
-    """Spans of one type are maximal, in order and apart. Spans of different types may overlap."""
-    return list(_find(text))
+def find_typed(text: str, kind: str) -> list[tuple[int, int]]:
+    """Starts and ends, for a slot type or a text format. The spans are maximal, in order and apart."""
+    return [(found[0], found[1]) for found in _FINDERS[kind](split_words(text, False))]

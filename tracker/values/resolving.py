@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from ontology_store.schema import Slot
@@ -43,10 +43,14 @@ _WRITTEN_MORNING = re.compile(r"1[0-2]:[0-5][0-9]")
 _WRITERS = {"digits": write_digits, "code": write_code, "email": write_email}
 
 
+@lru_cache(maxsize=256)
 def _values_at(find: Finder[T], text: str, start: int, end: int) -> list[Found[T]]:
     """The values in a span, each widened to the whole phrase where the span cut it short."""
     inside = find_within(find, text, start, end, trusted=True)
-    around = find_within(find, text, start - REACH, end + REACH)
+    # A short text is read whole, so that all its spans share one reading.
+    around = find_within(
+        find, text, *((0, len(text)) if len(text) < 3 * REACH else (start - REACH, end + REACH))
+    )
     around = [item for item in around if item.start < end and start < item.end]
     widened: list[Found[T]] = []
     for item in inside[:_MOST_VALUES] or around[:_MOST_VALUES]:
@@ -64,9 +68,15 @@ def _completes(whole: Found[T], part: Found[T]) -> bool:
     return whole.start <= part.start and part.end <= whole.end
 
 
+@lru_cache(maxsize=4096)
+def _measure_finder(name: str, description: str) -> Finder[Readings] | None:
+    scale = slot_scale(name, description)
+    return partial(find_measures, scale) if scale else None
+
+
 def _numbers_at(slot: Slot, text: str, start: int, end: int) -> list[Found[Readings]]:
-    if scale := slot_scale(slot.name, slot.description):
-        return _values_at(partial(find_measures, scale), text, start, end)
+    if find := _measure_finder(slot.name, slot.description):
+        return _values_at(find, text, start, end)
     # People are added up only where the span takes them all in: a slot may count the adults alone.
     if party := read_party(split_words(text[start:end], True)):
         return [Found(start, end, party)]

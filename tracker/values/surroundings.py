@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from tracker.values.numerals import CARDINALS
 from tracker.values.resolution import Relation
@@ -66,6 +67,7 @@ _BETWEEN = re.compile(r"\bbetween[\s$£€¥₹]*$", re.IGNORECASE)
 _CHOICE = re.compile(r",?\s*(?:or|/)\s*(?:maybe\s+|on\s+|at\s+)?[$£€¥₹]?", re.IGNORECASE)
 
 
+@lru_cache(maxsize=256)
 def relation_at(text: str, start: int, end: int, amount: bool) -> Relation | None:
     """The bound that the words round a number (`amount`), or else a date or time, put on it."""
     before, after = _AMOUNT if amount else _MOMENT
@@ -90,6 +92,7 @@ def joins_choice(text: str, end: int, following: int) -> bool:
     return following - end < REACH and bool(_CHOICE.fullmatch(text, end, following))
 
 
+@lru_cache(maxsize=256)
 def find_within(find: Finder[T], text: str, start: int, end: int, trusted: bool = False) -> list[Found[T]]:
     """The values in one stretch of a text, placed in the whole."""
     start = max(0, start)

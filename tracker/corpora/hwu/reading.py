@@ -78,6 +78,6 @@ def _is_whole(turn: Message, slots: Mapping[str, Slot], habits: WordHabits) -> b
         elif _NO_VALUE.match(mention.value):
             return False
     rest = unlabelled(turn)
-    if typed and (_CUT_SHORT.search(rest) or any(span.type in typed for span in find_typed(rest))):
+    if typed and (_CUT_SHORT.search(rest) or any(find_typed(rest, kind) for kind in typed)):
         return False
     return bool(turn.mentions) or not habits.has_stray_word(turn)

@@ -16,7 +16,7 @@ from tracker.models.hybrid.rivalry import settled
 from tracker.models.hybrid.routing import topics
 from tracker.models.hybrid.scene import Scene
 from tracker.models.hybrid.signatures import ACTS
-from tracker.models.hybrid.tagging import Tagged, named_values
+from tracker.models.hybrid.tagging import Tagged, as_said, named_values
 from tracker.values.resolution import Resolution
 
 _SURE = 0.5
@@ -90,6 +90,8 @@ def _meaning(reading: Reading, position: int) -> Resolution:
 
 
 def _options(reading: Reading) -> list[Option]:
+    if not reading.candidates:
+        return [] if reading.row.slot.multiple else [Option("keep", 1)]
     row, groups = reading.row, pools(reading.row, reading.candidates)
     scores = reading.scores.tolist()
     top = max(scores)
@@ -104,6 +106,7 @@ def _options(reading: Reading) -> list[Option]:
         elif p > _NEGLIGIBLE:
             span = _evidence(reading, members)
             best = max(members, key=lambda n: (reading.candidates[n].span == span, weights[n]))
+            span = as_said(row, span) if span and row.grammar else span
             said = row.scene.tokens.words(span) if span else reading.candidates[best].said
             options.append(Option(_operation(row, key), p, _meaning(reading, best), span, said))
     return options

@@ -4,20 +4,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
-from ontology_store.lookup import Vectors
+from ontology_store.lookup import Form, Vectors
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key, loose_key, spoken_name
 from ontology_store.validation import within_bounds
 from tracker.context import Remembered
 from tracker.models.base import SYSTEM, USER, Span
 from tracker.models.hybrid.features import Row
+from tracker.models.hybrid.hits import LONG_LIST
+from tracker.models.hybrid.menus import Place
 from tracker.models.hybrid.tagging import Tagged, hit_meaning, meaning_as_said, unwrapped
 from tracker.models.hybrid.tokens import MAX_SPANS
 from tracker.slot_values import take_value
 from tracker.values.resolution import Resolution
 
 NEAREST = 8
+# A logit. Below it the reader is so sure that nothing happens to a slot that it is not scored.
+STIRRED = -4.0
 _MAX_CARRIED = 6
+_EXACT = 0.95
 # Counts that people imply without a numeral: "just me", "my wife and I".
 _IMPLIED_COUNTS = ("0", "1", "2", "3", "4")
 
@@ -51,8 +56,7 @@ class Candidate:
     fit: float = 0.0
     """How well the words fit a listed form, or how alike two slots are."""
     recency: float = 0.0
-    place: tuple[int, int] | None = None
-    """Its position among the values that were said with it, and how many they were."""
+    place: Place | None = None
     key: tuple[str, str] = field(init=False)
     """Candidates with one key mean the same, and pool their probability."""
 
@@ -71,9 +75,11 @@ def _from_text(row: Row, tagged: Sequence[Tagged]) -> Iterator[Candidate]:
     tokens = row.scene.tokens
     found = [(hit.span, hit_meaning(hit), hit.similarity) for hit in row.hits]
     found += [(span, meaning, 1.0) for span, meaning in row.typed.items() if meaning.value or meaning.reason]
-    exact = [span for span, _, similarity in found if similarity > 0.95]
+    exact = [span for span, _, similarity in found if similarity > _EXACT]
     for span in dict.fromkeys(item.span if row.grammar else unwrapped(row, item.span) for item in tagged):
-        if span.end > span.start and not any(_contains(other, span) for other in exact):
+        # The grammar cannot tell a code from a label before it ("pin 7416"), and the tagger can.
+        is_known = span in exact if row.slot.format else any(_contains(other, span) for other in exact)
+        if span.end > span.start and not is_known:
             found.append((span, meaning_as_said(row, span), 0.0))
     offered = [item.span for item in tagged if item.span.side == SYSTEM and item.role == "offered"]
     found.sort(key=lambda item: item[0])
@@ -83,9 +89,15 @@ def _from_text(row: Row, tagged: Sequence[Tagged]) -> Iterator[Candidate]:
             source, place = Source.USER_HIT if fit else Source.USER_WORDS, None
         else:
             source = Source.SYSTEM_HIT if fit else Source.SYSTEM_WORDS
-            place = next(((n, len(offered)) for n, other in enumerate(offered) if other.overlaps(span)), None)
-        about = meaning.value if fit and not row.grammar else None
+            place = row.scene.menu.place(span, offered)
+        about = _encoded(row, meaning.value) if fit and not row.grammar else None
         yield Candidate(source, meaning, span, tokens.words(span), about, fit, place=place)
+
+
+def _encoded(row: Row, value: str | None) -> str | None:
+    """A listed value, unless it is a dialogue's own, whose vector would have to be computed."""
+    encoded = row.values.encoded
+    return value if value and (encoded is row.values or encoded.by_key([loose_key(value)])) else None
 
 
 def _contains(outer: Span, inner: Span) -> bool:
@@ -139,7 +151,15 @@ def _from_other_slots(row: Row) -> list[Candidate]:
     return sorted(found, key=lambda candidate: -candidate.fit)[:_MAX_CARRIED]
 
 
-def _without_words(row: Row, query: Vectors, nearest: int) -> Iterator[Candidate]:
+def _by_meaning(row: Row, tagged: Sequence[Tagged], query: Vectors, limit: int) -> Sequence[Form]:
+    """A long list is slow to search, and a dialogue's own to encode: both wait until spelling fails."""
+    given = [item.span for item in tagged if item.span.side == USER and item.role == "stored"]
+    if any(not any(span.overlaps(hit.span) for hit in row.hits if hit.similarity > _EXACT) for span in given):
+        return row.values.nearest(query, limit)
+    return row.values.encoded.nearest(query, limit) if len(row.values) <= LONG_LIST else ()
+
+
+def _without_words(row: Row) -> Iterator[Candidate]:
     slot = row.slot
     if slot.type == "boolean":
         yield Candidate(Source.TRUE, Resolution("true"))
@@ -148,9 +168,6 @@ def _without_words(row: Row, query: Vectors, nearest: int) -> Iterator[Candidate
         for position, count in enumerate(_IMPLIED_COUNTS):
             if within_bounds(slot, int(count)):
                 yield Candidate(Source.COUNT, Resolution(count), place=(position, len(_IMPLIED_COUNTS)))
-    elif nearest:
-        for form in row.values.nearest(query, nearest):
-            yield Candidate(Source.LISTED, Resolution(form.value), about=form.text, fit=1)
 
 
 def gather(row: Row, tagged: Sequence[Tagged], query: Vectors, nearest: int = NEAREST) -> list[Candidate]:
@@ -166,10 +183,12 @@ def gather(row: Row, tagged: Sequence[Tagged], query: Vectors, nearest: int = NE
     found += _from_memory(row, Source.OFFER, context.offers.get(slot.id))
     found += _from_memory(row, Source.DISCUSSED, context.discussed.get(slot.id))
     found += _from_other_slots(row)
-    found += _without_words(row, query, nearest)
+    found += _without_words(row)
+    for form in _by_meaning(row, tagged, query, nearest) if nearest and len(row.values) else ():
+        found.append(Candidate(Source.LISTED, Resolution(form.value), about=form.text, fit=1))
     if slot.multiple:
         for position, held in enumerate(row.held):
-            listed = held.value if row.values.by_key([loose_key(held.value)]) else None
+            listed = held.value if row.values.encoded.by_key([loose_key(held.value)]) else None
             place = (position, len(row.held))
             found.append(Candidate(Source.HELD, Resolution(held.value), None, held.said, listed, place=place))
     return found

@@ -2,29 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import get_args
 
 import numpy as np
 
 from ontology_store.lookup import ValueList
 from ontology_store.runtime import Array
-from ontology_store.schema import DONTCARE, Slot, SlotType
+from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import loose_key
 from tracker.context import Held
 from tracker.models.base import Span
 from tracker.models.hybrid.hits import Hit
-from tracker.models.hybrid.lexicon import Pieces
+from tracker.models.hybrid.panels import TYPES, Panel
 from tracker.models.hybrid.scene import Inputs, Scene, grouping, padded
 from tracker.slot_values import GRAMMAR_TYPES, grammar_of
 from tracker.values import resolve_typed
 from tracker.values.resolution import Resolution
 
-_TYPES: tuple[SlotType, ...] = get_args(SlotType)
-
-HIT, HIT_START, HELD, OFFERED, ECHOED, UNFIT, NAME, TEXT, VALUES = range(9)
-_OWN_FEATURES = 9
+HIT, HIT_START, HELD, OFFERED, ECHOED, UNFIT, NAME, TEXT, VALUES, DOMAIN = range(10)
+_OWN_FEATURES = 10
 TOKEN_FEATURES = 2 * _OWN_FEATURES + 3 + len(GRAMMAR_TYPES)
-SLOT_FEATURES = len(_TYPES) + 23
+SLOT_FEATURES = len(TYPES) + 28
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +51,8 @@ class Row:
 
 def make_row(scene: Scene, slot: Slot) -> Row:
     values = scene.ontology.values(slot.id)
-    row = Row(scene, slot, values, scene.context.state.get(slot.id, ()), scene.hits.find(values), {})
-    row.typed.update({span: row.resolve(span) for span in scene.tokens.typed.get(row.grammar or "", ())})
+    row = Row(scene, slot, values, scene.context.state.get(slot.id, ()), scene.hits.find(slot.id), {})
+    row.typed.update({span: row.resolve(span) for span in scene.tokens.typed(row.grammar)})
     return row
 
 
@@ -74,7 +71,7 @@ def _mark_values(row: Row, features: Array) -> None:
     for column, remembered in ((HELD, row.held), (OFFERED, offer.values if offer else ())):
         for held in remembered:
             spans = [span for span, value, _ in found if value == held.value]
-            for span in spans or [gram.span for gram in tokens.by_key.get(loose_key(held.value), ())]:
+            for span in spans or tokens.spelling(loose_key(held.value)):
                 features[tokens.covering(span), column] = 1
 
 
@@ -82,11 +79,15 @@ def _shared_features(scene: Scene) -> Array:
     tokens = scene.tokens
     features = np.zeros((len(tokens), TOKEN_FEATURES - 2 * _OWN_FEATURES), np.float32)
     features[:, 0] = tokens.sides
-    for row, side, (start, end) in zip(features, tokens.sides.tolist(), tokens.offsets, strict=True):
-        piece = scene.turn.text(side)[start:end]
-        row[1:3] = piece[:1].isupper(), any(map(str.isdigit, piece))
+    texts = scene.turn.system, scene.turn.user
+    pieces = [
+        texts[side][start:end]
+        for side, (start, end) in zip(tokens.sides.tolist(), tokens.offsets, strict=True)
+    ]
+    features[:, 1] = [piece[:1].isupper() for piece in pieces]
+    features[:, 2] = [not piece.isalpha() and any(map(str.isdigit, piece)) for piece in pieces]
     for column, kind in enumerate(GRAMMAR_TYPES, 3):
-        for span in tokens.typed.get(kind, ()):
+        for span in tokens.typed(kind):
             features[tokens.covering(span), column] = 1
     return features
 
@@ -99,34 +100,27 @@ def _best_rival(own: Array) -> Array:
     return np.asarray(np.where(own == first, second, first))
 
 
-def _token_features(rows: Sequence[Row]) -> Array:
+def _token_features(rows: Sequence[Row], panel: Panel) -> Array:
     scene = rows[0].scene
     own = np.zeros((len(rows), len(scene.tokens), _OWN_FEATURES), np.float32)
-    groups: list[Pieces] = []
     for row, features in zip(rows, own, strict=True):
         _mark_values(row, features)
-        groups += scene.profiles.of_slot(scene.ontology, row.slot).pieces
-        groups += scene.profiles.of_values(scene.ontology, row.values).pieces
-    own[..., NAME:] = scene.lexicon.likeness(scene.embedded, groups).reshape(len(rows), 3, -1).swapaxes(1, 2)
+    likeness = scene.lexicon.likeness(scene.embedded, panel.pieces)
+    own[..., NAME:] = likeness.reshape(len(rows), -1, len(scene.tokens)).swapaxes(1, 2)
     shared = _shared_features(scene)
     return np.concatenate(
         [own, _best_rival(own), np.broadcast_to(shared, (len(rows), *shared.shape))], axis=2
     )
 
 
-def _slot_features(row: Row, alike: int) -> list[float]:
+def _standing(row: Row) -> list[float]:
+    """What the dialogue has made of the slot so far."""
     slot, turn, context = row.slot, row.scene.turn, row.scene.context
-    offer = context.offers.get(slot.id)
+    offer, held = context.offers.get(slot.id), [item.value for item in row.held]
     since_change = context.exchanges - context.changed.get(slot.id, -100)
     return [
-        *(slot.type == kind for kind in _TYPES),
-        slot.multiple,
-        slot.format is not None,
-        slot.direction == "past",
-        len(row.values) > 0,
-        1 / alike,
-        bool(row.held),
-        *(any(held.value == value for held in row.held) for value in (DONTCARE, "true", "false")),
+        bool(held),
+        *[value in held for value in (DONTCARE, "true", "false")],
         since_change == 1,
         1 / max(since_change, 1),
         1 / (1 + context.exchanges - offer.exchange) if offer else 0,
@@ -138,35 +132,37 @@ def _slot_features(row: Row, alike: int) -> list[float]:
     ]
 
 
-def _relevance(rows: Sequence[Row], contrast: Array, domains: Mapping[str, float]) -> Array:
-    """How likely each slot's domain is, and how the slot leans towards the dialogue and its domain."""
-    scene = rows[0].scene
-    context, ontology = scene.context, scene.ontology
+def _slot_features(rows: Sequence[Row], panel: Panel, domains: Mapping[str, float]) -> Array:
+    """The last are how likely the slot's domain is, and how the slot leans towards the dialogue."""
+    context, ontology = rows[0].scene.context, rows[0].scene.ontology
     logits = np.array([domains[row.slot.domain] for row in rows])
+    behind = logits - max(domains.values())
     held = [ontology.slots[slot].text for slot in context.state if slot in ontology.slots]
-    intents = [
-        i.text for domain in ontology.domains.values() for i in domain.intents if i.id == context.intent
-    ]
+    home = ontology.domains.get((context.intent or "").partition("-")[0])
+    intents = [intent.text for intent in (home.intents if home else ()) if intent.id == context.intent]
     leanings = [
-        4 * contrast @ ontology.vectors(texts).sum(axis=0) / max(len(texts), 1) ** 0.5
+        panel.contrast @ ontology.vectors(texts).sum(axis=0) * (4 / len(texts) ** 0.5)
+        if texts
+        else 0 * logits
         for texts in (held, intents)
     ]
-    homes = ontology.vectors([ontology.domains[row.slot.domain].text for row in rows])
-    leanings.append(6 * np.vecdot(contrast, homes))
-    behind = logits - max(domains.values())
-    return np.stack([np.tanh(logits / 4), np.tanh(behind / 2), behind < 0, *leanings], axis=1)
-
-
-def _probes(row: Row) -> Array:
-    profiles, ontology = row.scene.profiles, row.scene.ontology
-    parts = profiles.of_slot(ontology, row.slot), profiles.of_values(ontology, row.values)
-    return np.concatenate([part.probes for part in parts])
+    relevance = [
+        np.tanh(logits / 4),
+        np.tanh(behind / 2),
+        behind < 0,
+        *leanings,
+        6 * panel.likeness_to_domain,
+    ]
+    columns = [panel.nature, np.array(list(map(_standing, rows))), panel.precedence, np.array(relevance).T]
+    return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
 def _peers(turns: Sequence[Sequence[Row]]) -> Inputs:
     """The slots of one type in one turn, which are each other's closest rivals."""
-    keys = [f"{n} {row.slot.type}" for n, rows in enumerate(turns) for row in rows]
-    kind = np.unique(keys, return_inverse=True)[1]
+    kinds: dict[tuple[int, str], int] = {}
+    kind = np.array(
+        [kinds.setdefault((n, r.slot.type), len(kinds)) for n, rows in enumerate(turns) for r in rows]
+    )
     _, members = grouping(np.bincount(kind).tolist())
     return {"row_kind": kind, "kind_members": np.append(kind.argsort(kind="stable"), len(kind))[members]}
 
@@ -175,25 +171,19 @@ def read_inputs(
     turns: Sequence[Sequence[Row]], domains: Sequence[Mapping[str, float]], length: int
 ) -> Inputs:
     """`domains` holds the router's logits for each turn."""
-    probes, contrasts, slot_features, relevance = [], [], [], []
-    for rows, logits in zip(turns, domains, strict=True):
-        if not rows:
-            continue
-        probes.append(np.stack([_probes(row) for row in rows]))
-        # What sets a slot apart from the others of its type: "origin" less "destination" is a role.
-        kinds = np.array([f"{row.slot.domain} {row.slot.type}" for row in rows])
-        alike = (kinds[:, None] == kinds).astype(np.float32)
-        contrasts.append(probes[-1][:, 0] - alike @ probes[-1][:, 0] / alike.sum(axis=1, keepdims=True))
-        slot_features += [
-            _slot_features(row, count) for row, count in zip(rows, alike.sum(axis=1), strict=True)
-        ]
-        relevance.append(_relevance(rows, contrasts[-1], logits))
+    read = [
+        (rows, rows[0].scene.panels.of(rows[0].scene.ontology, [row.slot for row in rows]), logits)
+        for rows, logits in zip(turns, domains, strict=True)
+        if rows
+    ]
     turn, members = grouping([len(rows) for rows in turns])
     return {
-        "probes": np.concatenate(probes),
-        "contrast": np.concatenate(contrasts),
-        "slot_features": np.concatenate([slot_features, np.concatenate(relevance)], axis=1, dtype=np.float32),
-        "token_features": padded([item for rows in turns if rows for item in _token_features(rows)], length),
+        "probes": np.concatenate([panel.probes for _, panel, _ in read]),
+        "contrast": np.concatenate([panel.contrast for _, panel, _ in read]),
+        "slot_features": np.concatenate([_slot_features(*parts) for parts in read]),
+        "token_features": padded(
+            [x for rows, panel, _ in read for x in _token_features(rows, panel)], length
+        ),
         **_peers(turns),
         "row_turn": turn,
         "row_members": members,

@@ -1,5 +1,6 @@
 """What the network is told of a domain, intent, slot or value list, apart from any turn."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -37,8 +38,19 @@ class Profiles:
         self._lexicon = lexicon
         self._by_texts: dict[tuple[str, ...], Profile] = {}
         self._lists: WeakKeyDictionary[ValueList, Profile] = WeakKeyDictionary()
+        self._domains: tuple[Mapping[str, Domain], Vectors] | None = None
         self._lock = Lock()
         self._no_values = Profile(np.zeros((PROBE_GROUPS[3], dimension), np.float32), ((),))
+
+    def of_domains(self, ontology: Snapshot) -> Vectors:
+        """The probes of all the domains, each summed."""
+        known = self._domains
+        if known is None or known[0] is not ontology.domains:
+            summed = [
+                self.of_topic(ontology, domain).probes.sum(axis=0) for domain in ontology.domains.values()
+            ]
+            known = self._domains = ontology.domains, np.stack(summed)
+        return known[1]
 
     def of_topic(self, ontology: Snapshot, topic: Topic) -> Profile:
         """Its own text, and what goes with it: a domain's slots, or an intent's domain."""
@@ -79,7 +91,8 @@ class Profiles:
             profile = self._lists.get(values)
         if profile is None:
             head = values.head(_SAMPLED_VALUES)
-            vectors = ontology.vectors([value.value for value in head[: PROBE_GROUPS[3]]])
+            # A dialogue's own values are not encoded before spelling has failed.
+            vectors = ontology.vectors([value.value for value in values.encoded.head(PROBE_GROUPS[3])])
             pieces = self._lexicon.pieces_of_all(form for value in head for form in value.forms)
             profile = Profile(_filled(vectors, PROBE_GROUPS[3]), (pieces,))
             with self._lock:

@@ -1,7 +1,7 @@
 """The scorer's input: each candidate's features, and where in the turn to look for it."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -10,10 +10,13 @@ from ontology_store.schema import DONTCARE
 from tracker.models.base import SYSTEM
 from tracker.models.hybrid.candidates import Candidate, Source, held_keys
 from tracker.models.hybrid.features import Row
+from tracker.models.hybrid.menus import MENU_FEATURES, extremes, ordered
 from tracker.models.hybrid.scene import Inputs, Scene, grouping
 
-CANDIDATE_FEATURES = 15
-IS_HELD, LAST, SIZE = 0, 6, 7
+CANDIDATE_FEATURES = 15 + MENU_FEATURES
+IS_HELD = 0
+# The features by which an option is picked: being the last, its size, and those of the menu.
+RANKS = [6, 7, *range(12, 12 + MENU_FEATURES)]
 # No place; the only one; first to fifth of several. Being the last is a feature of its own.
 PLACES = 7
 
@@ -31,17 +34,21 @@ def _place(candidate: Candidate) -> int:
 
 def _sizes(row: Row, candidates: Sequence[Candidate]) -> dict[int, float]:
     """-1 for the least of several offered numbers, dates or times, 1 for the greatest: "the earlier one"."""
-    sizes = {}
+    sizes: dict[int, float] = {}
     for sources in ((Source.SYSTEM_HIT, Source.SYSTEM_WORDS), (Source.OFFER,)) if row.grammar else ():
         offered = {
-            n: (float(value), "") if row.slot.type == "number" else (0, value)
+            n: ordered(row.slot.type, value)
             for n, c in enumerate(candidates)
             if c.source in sources and c.place and (value := c.meaning.value) and value != DONTCARE
         }
-        if len(set(offered.values())) > 1:
-            least, *_, greatest = sorted(offered.values())
-            sizes.update({n: float(value == greatest) - (value == least) for n, value in offered.items()})
+        sizes.update(zip(offered, extremes(list(offered.values())), strict=True))
     return sizes
+
+
+def _on_menu(row: Row, candidate: Candidate, size: float) -> list[float]:
+    if candidate.source <= Source.OFFER and candidate.place and candidate.place[1] > 1:
+        return row.scene.menu.features(candidate.place, size, candidate.span is not None)
+    return [0] * MENU_FEATURES
 
 
 def _plain_features(row: Row, candidates: Sequence[Candidate]) -> list[list[float]]:
@@ -65,6 +72,7 @@ def _plain_features(row: Row, candidates: Sequence[Candidate]) -> list[list[floa
             Source.SYSTEM_HIT in sources[key],
             Source.OFFER in sources[key],
             c.span is not None and sum(c.span.overlaps(span) for span in spans) > 1,
+            *_on_menu(row, c, sizes.get(n, 0)),
         ]
         for n, (key, c) in enumerate(zip(keys, candidates, strict=True))
     ]
@@ -75,7 +83,7 @@ def _turn_inputs(rows: Sequence[Row], gathered: Sequence[Sequence[Candidate]], l
     tokens = scene.tokens
     flat = [candidate for candidates in gathered for candidate in candidates]
     words = [c.about or c.said or c.meaning.value or "" for c in flat]
-    likeness = scene.lexicon.likeness(scene.embedded, [scene.lexicon.pieces(text) for text in words])
+    likeness = scene.lexicon.likeness_once(scene.embedded, [scene.lexicon.pieces(text) for text in words])
     in_reply = likeness[:, tokens.user_start :].max(axis=1)
     extra = np.stack([in_reply, 0 * in_reply, 0 * in_reply], axis=1)
     bias = np.full((len(flat), length), _NOWHERE, np.float32)
@@ -107,24 +115,26 @@ def _turn_inputs(rows: Sequence[Row], gathered: Sequence[Sequence[Candidate]], l
 def _echo(scene: Scene) -> Array:
     """For each of the system's tokens, its likeness to the reply's content words."""
     reply = scene.lexicon.pieces_once(scene.turn.user)
-    echo: Array = scene.lexicon.likeness(scene.embedded[: scene.tokens.user_start], [reply])[0]
+    echo: Array = scene.lexicon.likeness_once(scene.embedded[: scene.tokens.user_start], [reply])[0]
     return echo
 
 
-def score_inputs(
-    turns: Sequence[Sequence[Row]], gathered: Sequence[Sequence[Candidate]], length: int
-) -> Inputs:
-    """`gathered` holds the candidates of each row, turn after turn."""
-    found = iter(gathered)
-    parts = [_turn_inputs(rows, list(islice(found, len(rows))), length) for rows in turns if rows]
+def score_inputs(rows: Sequence[Row], gathered: Mapping[int, Sequence[Candidate]], length: int) -> Inputs:
+    """`gathered` holds the candidates of the rows that are scored, by their place among all `rows`."""
+    parts = []
+    for _, group in groupby(gathered, lambda n: rows[n].scene):
+        scored = list(group)
+        parts.append(_turn_inputs([rows[n] for n in scored], [gathered[n] for n in scored], length))
     inputs = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    row, members = grouping([len(candidates) for candidates in gathered])
-    turn = np.repeat(np.arange(len(turns)), list(map(len, turns)))
-    multiple = np.array([item.slot.multiple for rows in turns for item in rows])
+    row, members = grouping(list(map(len, gathered.values())))
+    turn, turn_members = grouping([len(part["sources"]) for part in parts])
+    multiple = np.array([rows[n].slot.multiple for n in gathered])
     return {
         **inputs,
         "removes": multiple[row] * inputs["candidate_features"][:, IS_HELD],
+        "scored": np.array(list(gathered)),
         "candidate_row": row,
         "candidate_members": members,
-        "turn_candidates": grouping(np.bincount(turn[row], minlength=len(turns)).tolist())[1],
+        "candidate_turn": turn,
+        "turn_candidates": turn_members,
     }

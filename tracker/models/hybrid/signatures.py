@@ -10,6 +10,17 @@ ACTS: tuple[str, ...] = tuple(act for act in get_args(UserAct) if act not in ("i
 OUTPUTS = {
     "encode": ("states",),
     "route": ("topics", "no_intent", "acts"),
-    "read": ("read", "summary", "vector", "tags", "roles", "questions", "claims", "polarity"),
+    "read": (
+        "read",
+        "summary",
+        "vector",
+        "tags",
+        "roles",
+        "questions",
+        "claims",
+        "polarity",
+        "stirred",
+        "named",
+    ),
     "score": ("scores",),
 }

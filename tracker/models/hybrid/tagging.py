@@ -14,6 +14,7 @@ from tracker.models.hybrid.features import Row
 from tracker.models.hybrid.hits import Hit
 from tracker.models.hybrid.tokens import MAX_SPANS
 from tracker.slot_values import take_value
+from tracker.values.numbers import MONEY
 from tracker.values.resolution import Resolution
 
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -21,8 +22,13 @@ ROLES: tuple[Role, ...] = get_args(Role)
 
 # Low, because a span that is never proposed cannot be chosen, while a wrong one can be turned down.
 _PROPOSED = 0.2
-# An article with a capital may be part of a name: "An Nguyen", "The Hague".
-_WRAPPING = re.compile(r"""[\s"“”‘’',;:]*(?:(?:the|an?)\s+(?=\w))?(.*?)[\s"“”‘’',;:!?]*""", re.S)
+# An article with a capital may be part of a name that has one too: "An Nguyen", "The Hague".
+_WRAPPING = re.compile(
+    r"""[\s"“”‘’',;:]*(?:(?:the|an?)\s+(?=\w)|(?:The|An?)\s+(?=[a-z]))?(.*?)[\s"“”‘’',;:!?]*""", re.S
+)
+# Not that of "the 5th", "the other day" or "a couple".
+_SPARE_ARTICLE = re.compile(r"the\s+(?!other\b)(?=\S+\s+\S)", re.I)
+_CURRENCY = re.compile(rf"\s*(?:{'|'.join(sorted(MONEY))})\b", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +85,14 @@ def unwrapped(row: Row, span: Span) -> Span:
     return Span(span.side, span.start + match.start(1), span.start + match.end(1)) if match else span
 
 
+def as_said(row: Row, span: Span) -> Span:
+    """A typed value's words with the currency after them, and without an article that they can spare."""
+    text = row.scene.turn.text(span.side)
+    start = match.end() if (match := _SPARE_ARTICLE.match(text, span.start, span.end)) else span.start
+    money = _CURRENCY.match(text, span.end) if row.slot.type == "number" else None
+    return Span(span.side, start, money.end() if money else span.end)
+
+
 def meaning_as_said(row: Row, span: Span) -> Resolution:
     """What a tagged span comes to by its own words."""
     if row.grammar:
@@ -92,7 +106,9 @@ def meaning_as_said(row: Row, span: Span) -> Resolution:
 def named_values(row: Row, span: Span) -> list[tuple[str, Span]]:
     """The values that a tagged span names: the hits in it, or else its own words."""
     found = [(hit_meaning(hit).value, hit.span) for hit in row.hits if hit.span.overlaps(span)]
-    found += [(meaning.value, typed) for typed, meaning in row.typed.items() if typed.overlaps(span)]
+    found += [
+        (meaning.value, as_said(row, typed)) for typed, meaning in row.typed.items() if typed.overlaps(span)
+    ]
     bare = unwrapped(row, span)
     # "New York" is not the listed "York".
     if row.slot.type in ("entity", "text") and len(found) == 1 and not row.grammar:

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +24,8 @@ _LONGEST_GRAM = 8
 # For one slot in one message: far above what people say, and it bounds the cost of what they paste.
 MAX_SPANS = 64
 
-
-@dataclass(frozen=True, slots=True)
-class Gram:
-    span: Span
-    key: str
-    words: int
+Gram = tuple[int, int]
+"""A run of whole words, by its first and last. A turn has hundreds, so they are plain tuples."""
 
 
 class Tokens:
@@ -45,6 +42,7 @@ class Tokens:
         self._ends = [end for _, end in self.offsets]
         self.user_start = len(self.ids) - int(self.sides.sum())
         self._bounds = ((1, self.user_start - 1), (self.user_start, len(self.ids) - 1))
+        self._typed: dict[str, list[Span]] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -62,31 +60,39 @@ class Tokens:
         return self.turn.text(span.side)[span.start : span.end]
 
     @cached_property
-    def grams(self) -> list[Gram]:
-        grams = []
-        for side in (SYSTEM, USER):
-            words = [(match.span(), loose_key(match[0])) for match in _WORD.finditer(self.turn.text(side))]
-            for first, ((start, _), _) in enumerate(words):
-                key = ""
-                for count, ((_, end), word) in enumerate(words[first : first + _LONGEST_GRAM], 1):
-                    key += word
-                    grams.append(Gram(Span(side, start, end), key, count))
-        return grams
+    def whole_words(self) -> list[tuple[Span, str]]:
+        """The words of both sides, each with its loose key."""
+        return [
+            (Span(side, *match.span()), loose_key(match[0]))
+            for side in (SYSTEM, USER)
+            for match in _WORD.finditer(self.turn.text(side))
+        ]
 
     @cached_property
     def by_key(self) -> dict[str, list[Gram]]:
+        keys = [key for _, key in self.whole_words]
+        split = sum(span.side == SYSTEM for span, _ in self.whole_words)
         found: dict[str, list[Gram]] = {}
-        for gram in self.grams:
-            found.setdefault(gram.key, []).append(gram)
+        for first in range(len(keys)):
+            stop = min(first + _LONGEST_GRAM, split if first < split else len(keys))
+            for last, key in enumerate(accumulate(keys[first:stop]), first):
+                found.setdefault(key, []).append((first, last))
         return found
 
-    @cached_property
-    def typed(self) -> dict[str, list[Span]]:
+    def spans(self, grams: Iterable[Gram]) -> list[Span]:
+        words = self.whole_words
+        return [Span(*words[first][0][:2], words[last][0].end) for first, last in grams]
+
+    def spelling(self, key: str) -> list[Span]:
+        """Where the words have this loose key."""
+        return self.spans(self.by_key.get(key, ()))
+
+    def typed(self, kind: str | None) -> list[Span]:
         """What could be a number, date, time, digits, code or email, by that name."""
-        found: dict[str, list[Span]] = {}
-        for side in (SYSTEM, USER):
-            items = find_typed(self.turn.text(side))
-            for kind in {item.type for item in items}:
-                spans = [Span(side, item.start, item.end) for item in items if item.type == kind]
-                found.setdefault(kind, []).extend(spans[-MAX_SPANS:])
-        return found
+        if kind and kind not in self._typed:
+            self._typed[kind] = [
+                Span(side, *place)
+                for side in (SYSTEM, USER)
+                for place in find_typed(self.turn.text(side), kind)[-MAX_SPANS:]
+            ]
+        return self._typed[kind] if kind else []

@@ -13,7 +13,7 @@ class Bert(nn.Module):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         config = BertConfig.from_json_file(folder / "config.json")
-        config.update({"vocab_size": 1, "attention_probs_dropout_prob": 0.0})
+        config.update({"vocab_size": 1, "attention_probs_dropout_prob": 0.0, "hidden_dropout_prob": 0.0})
         # On a CPU, and at a turn's length, the fused kernel's backward pass is several times slower.
         config._attn_implementation = "eager"
         self.bert = BertModel(config, add_pooling_layer=False)

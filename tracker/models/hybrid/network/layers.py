@@ -1,7 +1,10 @@
 """Small torch layers that export to ONNX, and whose results do not depend on padding."""
 
+from functools import cache, cached_property
+
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import softplus
 
 ENCODED = 384
 WIDTH = 128
@@ -13,27 +16,50 @@ def mean(states: Tensor, mask: Tensor) -> Tensor:
     return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
 
+@cache
+def _has_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def coarsely(layer: nn.Module, x: Tensor, *others: Tensor) -> Tensor:
+    """A heavy layer trains in bfloat16 where the hardware has it. Elsewhere that is far slower."""
+    device = x.device.type
+    with torch.autocast(device, torch.bfloat16, enabled=layer.training and _has_bfloat16(device)):
+        result: Tensor = layer(x, *others)
+    return result.float()
+
+
 def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, hidden), nn.GELU(), nn.Linear(hidden, outputs))
 
 
+def take(items: Tensor, index: Tensor) -> Tensor:
+    """`items[index]`: one operator when exported, but in torch its gradient is slow."""
+    if torch.onnx.is_in_onnx_export():
+        return items[index]
+    return items.index_select(0, index.flatten()).reshape(*index.shape, *items.shape[1:])
+
+
+def mirror(mask: Tensor) -> Tensor:
+    """For each token of a padded batch, the flat place of its opposite within its row's own length."""
+    ones = torch.ones_like(mask)
+    return (ones.cumsum(0) - 1) * mask.shape[1] + (mask.sum(1, keepdim=True) - ones.cumsum(1)).clamp(min=0)
+
+
 class BiGru(nn.Module):
-    """Each row is turned round within its own length, which is quicker than packing and does the same."""
+    """Each row is turned round by `mirror`, which is quicker than packing and does the same."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
         self.ahead = nn.GRU(width, width // 2, batch_first=True)
         self.behind = nn.GRU(width, width // 2, batch_first=True)
 
-    def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        position = torch.ones_like(mask).cumsum(1) - 1
-        row_start = (torch.ones_like(mask).cumsum(0) - 1) * mask.shape[1]
-        mirror = (row_start + (mask.sum(1, keepdim=True) - 1 - position).clamp(min=0)).flatten()
-
-        def turned(rows: Tensor) -> Tensor:
-            return rows.flatten(0, 1).index_select(0, mirror).reshape_as(rows)
-
-        return torch.cat([self.ahead(x)[0], turned(self.behind(turned(x))[0])], -1)
+    def forward(self, x: Tensor, opposite: Tensor) -> Tensor:
+        start = torch.zeros_like(x[None, :, 0, : self.ahead.hidden_size])
+        behind = self.behind(take(x.flatten(0, 1), opposite), start)[0]
+        return torch.cat([self.ahead(x, start)[0], take(behind.flatten(0, 1), opposite)], -1)
 
 
 class Groups:
@@ -41,25 +67,32 @@ class Groups:
 
     def __init__(self, group: Tensor, members: Tensor) -> None:
         self.group = group
-        self._members = members
+        count = torch.ones_like(group).sum()
+        self._absent = members == count
+        # A group is padded with its first item, which leaves a maximum as it was.
+        first = members[:, :1].minimum(count - 1)
+        self._members = torch.where(self._absent, first, members)
 
     def table(self, items: Tensor, fill: float) -> Tensor:
         """One row for each group, padded with `fill`."""
-        filled = torch.cat([items, torch.full_like(items[:1], fill)]).index_select(0, self._members.flatten())
-        return filled.reshape(*self._members.shape, *items.shape[1:])
+        absent = self._absent[(...,) + (None,) * (items.dim() - 1)]
+        return take(items, self._members).masked_fill(absent, fill)
+
+    @cached_property
+    def _places(self) -> Tensor:
+        """Each item's flat place in the table."""
+        position = torch.ones_like(self.group).cumsum(0) - 1 - self._members[:, 0][self.group]
+        return self.group * self._members.shape[1] + position
 
     def product(self, items: Tensor, matrices: Tensor) -> Tensor:
         """Each item times its group's matrix, without a copy of that matrix for each item."""
-        table = self.table(items, 0)
-        result = (table.flatten(1, -2) @ matrices).reshape(-1, *items.shape[1:-1], matrices.shape[-1])
-        position = torch.ones_like(self.group).cumsum(0) - 1 - self._members[:, 0][self.group]
-        return result.index_select(0, self.group * self._members.shape[1] + position)
+        result = take(items, self._members).flatten(1, -2) @ matrices
+        return take(result.reshape(-1, *items.shape[1:-1], matrices.shape[-1]), self._places)
 
     def maximum(self, items: Tensor) -> Tensor:
         """For each item, the maximum over its group."""
-        return self.table(items, ABSENT).max(1).values.index_select(0, self.group)
+        return take(take(items, self._members).max(1).values, self.group)
 
     def compete(self, logits: Tensor) -> Tensor:
         """A log-softmax over each group and a "none" whose logit is 0."""
-        table = self.table(logits, ABSENT)
-        return logits - torch.cat([table, torch.zeros_like(table[:, :1])], 1).logsumexp(1)[self.group]
+        return logits - take(softplus(self.table(logits, ABSENT).logsumexp(1)), self.group)

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, normalize
 
 from tracker.models.hybrid.features import NAME, SLOT_FEATURES, TEXT, TOKEN_FEATURES
-from tracker.models.hybrid.network.layers import ENCODED, WIDTH, BiGru, Groups, mean, mlp
+from tracker.models.hybrid.network.layers import ENCODED, WIDTH, BiGru, Groups, coarsely, mean, mirror, mlp
 from tracker.models.hybrid.profiles import PROBE_GROUPS
 from tracker.models.hybrid.signatures import ACTS
 from tracker.models.hybrid.tagging import ROLES
@@ -36,6 +36,10 @@ class Reader(nn.Module):
         self.questions = mlp(2 * WIDTH, WIDTH, 2)
         self.reconsider = mlp(2 * WIDTH + 2, WIDTH, WIDTH)
         self.polarity = mlp(2 * WIDTH + ENCODED + 2, WIDTH, 1)
+        self.stirred = mlp(2 * WIDTH + 2, WIDTH, 1)
+        self.name = nn.Linear(ENCODED, ENCODED)
+        nn.init.eye_(self.name.weight)
+        self.likeness = nn.Linear(12, WIDTH)
 
     def forward(
         self,
@@ -53,21 +57,19 @@ class Reader(nn.Module):
         kind_members: Tensor,
     ) -> tuple[Tensor, ...]:
         slots, peers, row_mask = Groups(row_turn, row_members), Groups(row_kind, kind_members), mask[row_turn]
-        unit = normalize(states, dim=-1)
+        unit, opposite = normalize(states, dim=-1), mirror(row_mask)
         kind = self.kind(torch.cat([slot_features, 2 * acts.sigmoid()[row_turn]], -1))
         x = self._condition(states, probes, contrast, slots) + kind[:, None]
+        named = normalize(coarsely(self.name, states), dim=-1)
         x = x + self._compare(unit, probes, token_features, slots, peers)
-        x = self.norms[0](x) * dropout(torch.ones_like(x[:, :1]), 0.1, self.training)
-        x = x + self.first(x, row_mask)
+        x = x + self._match(named, probes, contrast, slots, peers)
+        x = self._thinned(self.norms[0](x))
+        x = x + coarsely(self.first, x, opposite)
         early = slots.compete(self.early_claim(x) - 3)
-        x = (
-            x
-            + self.mix(
-                torch.cat([x, slots.maximum(x) - x, _claim_features(early), peers.maximum(x) - x], -1)
-            ).tanh()
-        )
-        x = self.norms[1](x) * dropout(torch.ones_like(x[:, :1]), 0.1, self.training)
-        x = x + self.second(x, row_mask)
+        rivals = [x, slots.maximum(x) - x, _claim_features(early), peers.maximum(x) - x]
+        x = x + coarsely(self.mix, torch.cat(rivals, -1)).tanh()
+        x = self._thinned(self.norms[1](x))
+        x = x + coarsely(self.second, x, opposite)
         claim, tags, roles = self.heads(x).split([1, 3, len(ROLES)], -1)
         claim = slots.compete(claim - 3 + 0.5 * early.clamp(min=-6))
         tags = tags + torch.cat([torch.zeros_like(claim), claim, claim], -1).clamp(min=-8)
@@ -83,7 +85,13 @@ class Reader(nn.Module):
         words = torch.cat([claimed @ x, 2 * slots.product(claimed, states)], -1)[:, 0]
         polarity = self._polarity(summary, words, acts[row_turn], questions[:, :1])
         claims = torch.cat([early, claim], -1)
-        return x, summary, vector, tags.log_softmax(-1), roles, questions, claims, polarity
+        peaks = (claim.exp() * torch.stack([sides, mask - sides], -1)[row_turn]).amax(1)
+        stirred = 4 * self.stirred(torch.cat([summary, words[:, :WIDTH], 3 * peaks], -1))[:, 0]
+        return x, summary, vector, tags.log_softmax(-1), roles, questions, claims, polarity, stirred, named
+
+    def _thinned(self, x: Tensor) -> Tensor:
+        """Dropout of the same features at every token."""
+        return x * dropout(torch.ones_like(x[:, :1]), 0.1) if self.training else x
 
     def _polarity(self, summary: Tensor, words: Tensor, acts: Tensor, asked: Tensor) -> Tensor:
         """The logit of true against false. It starts from the user's yes or no, if the slot was asked."""
@@ -96,11 +104,20 @@ class Reader(nn.Module):
     ) -> Tensor:
         """Each token's likeness to the slot, and how far that falls short of a rival's."""
         cosines = torch.split(slots.product(probes, unit.transpose(1, 2)), list(PROBE_GROUPS), 1)
-        near = torch.stack([part.max(1).values for part in cosines], 2)
+        near = torch.cat([part.amax(1, keepdim=True) for part in cosines], 1).transpose(1, 2)
         both = torch.cat([near, features[..., NAME : TEXT + 1]], -1)
         behind = [2 * (near - slots.maximum(near)), 2 * (both - peers.maximum(both))]
         compared: Tensor = self.features(3 * torch.cat([features, 2 * near, *behind], -1))
         return compared
+
+    def _match(self, named: Tensor, probes: Tensor, contrast: Tensor, slots: Groups, peers: Groups) -> Tensor:
+        """`named` is each token's guess at the description of its slot. How well does that fit this one?"""
+        own = torch.cat([2 * contrast[:, None], probes[:, : sum(PROBE_GROUPS[:3])]], 1)
+        cosines = slots.product(own, named.transpose(1, 2))
+        near = torch.cat([cosines[:, :3], cosines[:, 3:].amax(1, keepdim=True)], 1).transpose(1, 2)
+        behind = [near - group.maximum(near) for group in (slots, peers)]
+        matched: Tensor = self.likeness(6 * torch.cat([near, *behind], -1))
+        return matched
 
     def _condition(self, states: Tensor, probes: Tensor, contrast: Tensor, slots: Groups) -> Tensor:
         query = dropout(10 * torch.cat([probes[:, 0], 2 * contrast], -1), 0.3, self.training)
@@ -123,8 +140,8 @@ class Reader(nn.Module):
 
     def _sumbt(self, attention: Tensor, unit: Tensor, slots: Groups) -> Tensor:
         """SUMBT's multi-head attention over the encoder's states, giving a point in BERT_sv's space."""
-        attended = slots.product(attention.softmax(2), unit).reshape(-1, HEADS, HEADS, ENCODED // HEADS)
-        joined = torch.cat([attended[:, head, head] for head in range(HEADS)], -1)
+        own_part = torch.eye(HEADS, device=unit.device).repeat_interleave(ENCODED // HEADS, 1)
+        joined = (slots.product(attention.softmax(2), unit) * own_part).sum(1)
         return normalize(joined + 0.1 * self.output(joined), dim=-1)
 
 

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, normalize, softplus
 
 from tracker.models.hybrid.candidates import Source
-from tracker.models.hybrid.network.layers import ENCODED, WIDTH, Groups, mean, mlp
-from tracker.models.hybrid.scoring import CANDIDATE_FEATURES, LAST, PLACES, SIZE
+from tracker.models.hybrid.network.layers import ENCODED, WIDTH, Groups, coarsely, mean, mlp
+from tracker.models.hybrid.scoring import CANDIDATE_FEATURES, PLACES, RANKS
 
 
 class Scorer(nn.Module):
@@ -19,7 +19,7 @@ class Scorer(nn.Module):
         self.features = mlp(CANDIDATE_FEATURES + 6, WIDTH, WIDTH)
         self.hidden = mlp(5 * WIDTH, 2 * WIDTH, WIDTH)
         self.score = mlp(2 * WIDTH, WIDTH, 2)
-        self.choice = mlp(2 * ENCODED, 64, PLACES + 2)
+        self.choice = mlp(2 * ENCODED, 64, PLACES + len(RANKS))
 
     def forward(
         self,
@@ -38,12 +38,20 @@ class Scorer(nn.Module):
         bias: Tensor,
         edges: Tensor,
         removes: Tensor,
+        scored: Tensor,
         candidate_row: Tensor,
         candidate_members: Tensor,
+        candidate_turn: Tensor,
         turn_candidates: Tensor,
     ) -> Tensor:
         row, rows = candidate_row, Groups(candidate_row, candidate_members)
-        turns = Groups(row_turn[row], turn_candidates)
+        turns = Groups(candidate_turn, turn_candidates)
+        row_turn, read, summary, vector, claims, polarity = (
+            item.index_select(0, scored) for item in (row_turn, read, summary, vector, claims, polarity)
+        )
+        states, sides = (
+            item.index_select(0, row_turn[row[turn_candidates[:, 0]]]) for item in (states, sides)
+        )
         summary = dropout(summary, 0.1, self.training).index_select(0, row)
         source, query = self.source(sources).chunk(2, -1)
         near = turns.product(candidate_vectors, normalize(states, dim=-1).transpose(1, 2))
@@ -70,7 +78,7 @@ class Scorer(nn.Module):
         own = self.features(torch.cat([2 * candidate_features, torch.stack(measures, -1)], -1))
         own = own + source + self.place(places)
         parts = torch.cat([summary, own * summary, own, inside, ends], -1)
-        hidden = self.hidden(parts)
+        hidden = coarsely(self.hidden, parts)
         scores = self.score(torch.cat([hidden, rows.maximum(hidden) - hidden], -1))
         prior = 8 * behind + 0.5 * claimed * has_span[:, 0] + 3 * (sources == Source.KEEP.value)
         truth = (sources == Source.TRUE.value).float() - (sources == Source.FALSE.value).float()
@@ -85,6 +93,6 @@ class Scorer(nn.Module):
         """Which of several options the reply picks. It is one choice for the turn, so that slots agree."""
         choice = 3 * self.choice(2 * torch.cat([states[:, 0], mean(states, sides)], -1))[turn]
         among_several = ((places > 1) & (sources <= Source.OFFER.value)).float()
-        by_rank = (choice[:, PLACES:] * features[:, [LAST, SIZE]]).sum(1)
+        by_rank = (choice[:, PLACES:] * features[:, RANKS]).sum(1)
         chosen: Tensor = (choice.gather(1, places[:, None])[:, 0] + by_rank) * among_several
         return chosen
