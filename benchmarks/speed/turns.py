@@ -10,9 +10,10 @@ from pathlib import Path
 from secrets import choice
 from statistics import median, quantiles
 from string import ascii_lowercase
+from time import perf_counter
 from typing import Any
 
-from benchmarks.catalogue.stores import DESTINATION, ORIGIN
+from benchmarks.speed.stores import DESTINATION, ORIGIN
 from ontology_store import OntologyStore
 from tracker import Tracker
 from tracker.dialogue import Dialogue
@@ -45,7 +46,6 @@ def spoken(dialogues: Sequence[Dialogue]) -> Iterator[dict[str, Any]]:
 @dataclass(frozen=True)
 class Timer:
     dialogues: Sequence[Dialogue]
-    clock: Callable[[], float]
 
     def compare(self, trackers: Mapping[str, Tracker]) -> Figures:
         """Over all turns, and over those about trains, which are the ones that search the places."""
@@ -91,9 +91,9 @@ class Timer:
         try:
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 return {
-                    "same_process": self._additions(tracker, lambda name: _add(path, name, self.clock)),
+                    "same_process": self._additions(tracker, lambda name: _add(path, name)),
                     "other_process": self._additions(
-                        tracker, lambda name: pool.submit(_add, path, name, self.clock).result()
+                        tracker, lambda name: pool.submit(_add, path, name).result()
                     ),
                 }
         finally:
@@ -124,9 +124,9 @@ class Timer:
             yield seconds, turn
 
     def _turn(self, tracker: Tracker, context: Any, **options: Any) -> tuple[float, TurnResult]:
-        start = self.clock()
+        start = perf_counter()
         turn = tracker.update(context, **options)
-        return self.clock() - start, turn
+        return perf_counter() - start, turn
 
 
 @cache
@@ -134,7 +134,7 @@ def _opened(path: Path) -> OntologyStore:
     return OntologyStore(path, create=False)
 
 
-def _add(path: Path, name: str, clock: Callable[[], float]) -> float:
-    store, start = _opened(path), clock()
+def _add(path: Path, name: str) -> float:
+    store, start = _opened(path), perf_counter()
     store.add_value(ORIGIN, name)
-    return clock() - start
+    return perf_counter() - start

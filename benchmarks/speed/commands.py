@@ -29,8 +29,9 @@ print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
 """
 
 
-def run(store: Path, *arguments: str, quiet: bool = True) -> Cost:
-    command = [sys.executable, "-c", _LAUNCHER, *arguments, "--db", str(store)]
+def run(store: Path | None, *arguments: str, quiet: bool = True) -> Cost:
+    """With no store, the command uses the starter, unless the current folder has a `dst.db`."""
+    command = [sys.executable, "-c", _LAUNCHER, *arguments, *(("--db", str(store)) if store else ())]
     errors = subprocess.PIPE if quiet else None
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=errors, text=True, check=False)
     if done.returncode:
@@ -39,7 +40,7 @@ def run(store: Path, *arguments: str, quiet: bool = True) -> Cost:
     return dict(zip(("seconds", "cpu_seconds", "peak_mb"), figures, strict=True))
 
 
-def cold_start(store: Path) -> Cost:
+def cold_start(store: Path | None) -> Cost:
     with TemporaryDirectory() as folder:
         (dialogue := Path(folder, "dialogue.json")).write_text(json.dumps(_DIALOGUE))
         runs = [run(store, "track", str(dialogue)) for _ in range(_COLD_RUNS)]

@@ -11,6 +11,7 @@ _WIDTH = 768
 _HIDDEN = 300
 _HEADS = 4
 _VALUES_A_SLOT = 100
+_BATCH = 16
 
 
 class Sumbt(nn.Module):
@@ -27,8 +28,9 @@ class Sumbt(nn.Module):
 
     def forward(self, ids: torch.Tensor) -> torch.Tensor:
         states = self.encoder(ids).last_hidden_state
-        attended = self.attention(self.slots, states, states, need_weights=False)[0][0]
-        return torch.cdist(self.output(self.tracker(attended))[:, None], self.values).argmin(-1)
+        attended = self.attention(self.slots.expand(len(ids), -1, -1), states, states, need_weights=False)[0]
+        found = self.output(self.tracker(attended.flatten(0, 1))).reshape(attended.shape)
+        return torch.cdist(found.transpose(0, 1), self.values).argmin(-1)
 
 
 def time_turns(turns: Sequence[Sequence[int]], slots: int, threads: int) -> list[float]:
@@ -40,3 +42,14 @@ def time_turns(turns: Sequence[Sequence[int]], slots: int, threads: int) -> list
             network(torch.tensor([ids]))
             seconds.append(time.perf_counter() - start)
     return seconds[-len(turns) :]
+
+
+def time_batches(turns: Sequence[Sequence[int]], slots: int, threads: int) -> float:
+    """The seconds for all the turns, in batches of like length."""
+    torch.set_num_threads(threads)
+    network, rows = Sumbt(slots).eval(), [torch.tensor(ids) for ids in sorted(turns, key=len)]
+    start = time.perf_counter()
+    with torch.inference_mode():
+        for first in range(0, len(rows), _BATCH):
+            network(nn.utils.rnn.pad_sequence(rows[first : first + _BATCH], batch_first=True))
+    return time.perf_counter() - start

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.catalogue.stores import PLACES
+from benchmarks.speed.stores import PLACES
 from tracker.dialogue import Corpus, Dialogue, State
 
 # A small bot's worth. More would give Rasa a larger vocabulary, and no quicker a turn.
@@ -29,7 +29,7 @@ def time_rasa(
 
 
 def rasa_task(training: Corpus, dialogues: Sequence[Dialogue], cities: Sequence[str] = ()) -> dict[str, Any]:
-    """`cities` replace the places of trains with one list, as in the stores of `benchmarks.catalogue`."""
+    """`cities` replace the places of trains with one list, as in the stores of `benchmarks.speed`."""
     lookups = {
         slot.id: [form for value in slot.values for form in value.forms]
         for slot in training.ontology.slots.values()

@@ -5,9 +5,9 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.catalogue.places import with_typo
-from benchmarks.catalogue.stores import DESTINATION, ORIGIN, PLACES
-from benchmarks.catalogue.turns import Figures, spoken
+from benchmarks.speed.places import with_typo
+from benchmarks.speed.stores import DESTINATION, ORIGIN, PLACES
+from benchmarks.speed.turns import Figures, spoken
 from ontology_store.lookup import Snapshot, ValueList, Vectors
 from ontology_store.text import loose_key
 from tracker import Tracker

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.catalogue.commands import Cost, run
+from benchmarks.speed.commands import Cost, run
 from ontology_store import OntologyStore
 from ontology_store.schema import Ontology, Slot
 from tracker.corpora import read_corpus

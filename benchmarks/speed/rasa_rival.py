@@ -1,6 +1,6 @@
 """Time Rasa's default NLU pipeline. Run it with Rasa 3.6's own Python, which cannot import dst.
 
-python -I benchmarks/rasa_rival.py TASK.json MODELS
+python -I benchmarks/speed/rasa_rival.py TASK.json MODELS
 
 TASK.json has `examples` (`text`, `intent`, `entities`), `lookups` (lists by entity) and `turns` (texts).
 It prints a JSON list of the seconds that each turn took. Trained models are kept in the folder MODELS.
