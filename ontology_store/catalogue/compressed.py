@@ -22,7 +22,7 @@ Fetch = Callable[[Sequence[int]], Vectors]
 # A phrase is far from every listed name, so its nearest ones are spread over many clusters. A list is
 # therefore scanned whole up to this many forms, and beyond that in its nearest clusters, at least this share.
 SCANNED = 300_000
-_LEAST_SHARE = 0.3
+_LEAST_SHARE = 0.4
 _CANDIDATES_A_RESULT = 16
 
 _FORMS_A_CLUSTER = 256
