@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ontology_store.lookup import Snapshot
 from tracker.context import Context, Held, HeldState, by_slot, shown
-from tracker.deciding import Outcome, decide, slot_beliefs
+from tracker.deciding import Outcome, decide, slot_beliefs, unfit_answer
 from tracker.exchange import Exchange
 from tracker.models.base import SYSTEM, Attention, Beliefs, Named
 from tracker.results import Change, IntentInForce, Refused, TurnResult, WordWeights
@@ -84,6 +84,10 @@ def advance(
         )
         for slot, options in beliefs.options.items()
     }
+    # A question, a refusal or a value for another slot is no failed answer.
+    if not (beliefs.requested or beliefs.refused or any(o.changes or o.rejected for o in outcomes.values())):
+        for slot in outcomes.keys() & beliefs.asked:
+            outcomes[slot] = decide(exchange, slots[slot], unfit_answer(beliefs.options[slot]), (), 0)
     context = _next_context(exchange, beliefs, outcomes)
     chances = {
         slot: slot_beliefs(slots[slot], before.get(slot, ()), o) for slot, o in beliefs.options.items()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
@@ -11,8 +11,11 @@ from tracker.exchange import Exchange
 from tracker.models.base import USER, Named, Option, Span
 from tracker.results import Belief, Change, Rejected
 from tracker.slot_values import GRAMMAR_TYPES, listed_form
+from tracker.values.surroundings import is_between
 
 _YES = 0.5
+# A needless rejection costs a repeated question, and a missed one an answer that is lost in silence.
+_MAY_BE_THE_ANSWER = 0.1
 _WORTH_SHOWING = 0.01
 _MAX_BELIEFS = 5
 _CHOICE = re.compile(r"\s*,?\s*(?:or|and|/|&)\s*(?:(?:maybe|else|on|at|in|the|an?)\s+)*", re.I)
@@ -72,7 +75,8 @@ def _several(exchange: Exchange, slot: Slot, chosen: Option, given: Sequence[Nam
     run: list[Named] = []
     for named in sorted(given, key=lambda named: named.span):
         between = exchange.turn.user[run[-1].span.end : named.span.start] if run else ""
-        is_range = slot.type in GRAMMAR_TYPES and _RANGE.fullmatch(between)
+        is_span = bool(run) and is_between(exchange.turn.user, *run[-1].span[1:], named.span.start)
+        is_range = slot.type in GRAMMAR_TYPES and (is_span or _RANGE.fullmatch(between))
         closes = is_range or _CHOICE.fullmatch(between)
         run = [*run, named] if closes or between.strip() == "," else [named]
         values = tuple(dict.fromkeys(item.value for item in run))
@@ -97,6 +101,12 @@ def _chosen(slot: Slot, options: Sequence[Option]) -> list[Option]:
         return [option for option in chosen if option.op in ("set", "reject")]
     order = {"remove": 0, "clear": 1, "add": 2, "reject": 3}
     return sorted((o for o in chosen if o.op in order), key=lambda o: (order[o.op], o.span or Span(0, 0, 0)))
+
+
+def unfit_answer(options: Sequence[Option]) -> list[Option]:
+    """For a slot that was asked for and stays as it is: the words that it could not take, if any."""
+    unfit = [o for o in options if o.op == "reject" and o.span and o.span.side == USER]
+    return [replace(option, p=1) for option in unfit[:1] if option.p > _MAY_BE_THE_ANSWER]
 
 
 def decide(

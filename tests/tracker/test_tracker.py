@@ -91,6 +91,10 @@ def test_a_list_is_added_to_and_taken_from(say):
     [
         ("How many people is the table for?", "45 people", "restaurant-people", "out_of_range"),
         ("What day is the table for?", "next week", "restaurant-date", "range"),
+        ("What day is the table for?", "sometime next week", "restaurant-date", "range"),
+        ("What time is the table for?", "in the evening", "restaurant-time", "range"),
+        ("What time is the table for?", "between 7 and 8", "restaurant-time", "range"),
+        ("Any dietary needs?", "keto", "restaurant-diets", "unlisted"),
         ("What day is the table for?", "03/04/2027", "restaurant-date", "ambiguous"),
     ],
 )
@@ -235,3 +239,15 @@ def test_a_dialogues_own_values_are_not_encoded_when_one_is_spelt(store):
 def test_evidence_leaves_out_an_article_that_it_can_spare(say, words, evidence):
     (change,) = say(user=f"Book a table at a restaurant on {words}").changes
     assert (change.value, change.evidence.text) == ("2027-03-13", evidence)
+
+
+def test_the_ends_of_a_range_may_fill_two_slots(tmp_path):
+    slots = [
+        {"name": f"{end}_time", "type": "time", "description": f"when the shift {end}s"}
+        for end in ("start", "end")
+    ]
+    (tmp_path / "shift.json").write_text(json.dumps({"domains": [{"name": "shift", "slots": slots}]}))
+    with OntologyStore(":memory:") as store:
+        store.import_file(tmp_path / "shift.json")
+        turn = Tracker(store).update(user="I can work between 9 am and 5 pm")
+    assert (turn.state, turn.rejected) == ({"shift-start_time": "09:00", "shift-end_time": "17:00"}, ())

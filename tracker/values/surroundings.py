@@ -88,6 +88,12 @@ def joins_range(text: str, start: int, end: int, following: int) -> bool:
     return bool(link and (not link["and"] or _BETWEEN.search(text, max(0, start - REACH), start)))
 
 
+def is_between(text: str, start: int, end: int, following: int) -> bool:
+    """Whether they are the ends of "between a and b". In "from a to b" each may have a role of its own."""
+    is_opened = _BETWEEN.search(text, max(0, start - REACH), start) is not None
+    return is_opened and end <= following and joins_range(text, start, end, following)
+
+
 def joins_choice(text: str, end: int, following: int) -> bool:
     return following - end < REACH and bool(_CHOICE.fullmatch(text, end, following))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from tracker.models.hybrid.scene import Scene
 from tracker.models.hybrid.signatures import ACTS
 from tracker.models.hybrid.tagging import Tagged, as_said, named_values
 from tracker.values.resolution import Resolution
+from tracker.values.surroundings import is_between
 
 _SURE = 0.5
 # Bots commit on `affirm`, so a wrong one costs more than a missed one.
@@ -122,6 +124,28 @@ def _named(readings: Sequence[Reading], role: Role) -> tuple[Named, ...]:
     )
 
 
+def _given(readings: Sequence[Reading]) -> tuple[Named, ...]:
+    """With both ends of "between 7 and 8", of which the tagger is unsure, unless another slot has one."""
+    given = [item for item in _named(readings, "stored") if item.span.side == USER]
+    for row in (reading.row for reading in readings if len(reading.row.typed) > 1):
+        said = [Named(row.slot.id, m.value, s) for s, m in row.typed.items() if m.value and s.side == USER]
+        taken = [
+            item.span
+            for other in readings
+            for item in other.tagged
+            if other.row is not row and (item.p > _SURE or other.row.slot.type == row.slot.type)
+        ]
+        for ends in pairwise(said):
+            is_free = not any(end.span.overlaps(span) for end in ends for span in taken)
+            if is_free and is_between(row.scene.turn.user, *ends[0].span[1:], ends[1].span.start):
+                given += [
+                    end
+                    for end in ends
+                    if not any(end.span.overlaps(item.span) for item in given if item.slot == end.slot)
+                ]
+    return tuple(given)
+
+
 def _intent(scene: Scene, routing: Routing, readings: Sequence[Reading]) -> tuple[str, float] | None:
     read = {reading.row.slot.domain for reading in readings}
     read |= {name for name, logit in routing.domains.items() if logit == max(routing.domains.values())}
@@ -145,7 +169,7 @@ def beliefs(scene: Scene, routing: Routing, readings: Sequence[Reading]) -> Beli
         acts=tuple(act for act, p in acts.items() if p > (_SURE_OF_AFFIRM if act == "affirm" else _SURE)),
         requested=tuple(r.row.slot.id for r in readings if r.requested > 0),
         asked=scene.turn.requested or tuple(r.row.slot.id for r in readings if math.exp(r.asked) > 0.3),
-        given=tuple(item for item in _named(readings, "stored") if item.span.side == USER),
+        given=_given(readings),
         refused=tuple(item for item in _named(readings, "refused") if item.span.side == USER),
         offers=_named(readings, "offered"),
         discussed=_named(readings, "ignored"),
