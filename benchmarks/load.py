@@ -6,6 +6,7 @@ Run it on a quiet Linux machine with PostgreSQL installed. It exits with 1 if a 
 was lost.
 """
 
+import json
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -71,11 +72,13 @@ def _overhead(server: Server, location: str, turns: int) -> None:
 def _throughput(server: Server, turns: int) -> float:
     clients = [client for _ in range(_CLIENTS_A_WORKER) for client in server.client_of_each_worker()]
     (requests, *_) = [_requests(client) for client in clients]
-    waiting = iter(range(turns))
+    # The clients share the server's cores, so they write no JSON and read none while it is timed.
+    bodies, waiting = [json.dumps(request).encode() for request in requests], iter(range(turns))
 
     def send(client: Client) -> None:
         for number in waiting:
-            client.ok("POST", "/v1/turn", requests[number % len(requests)])
+            if (answer := client.ask("POST", "/v1/turn", bodies[number % len(bodies)])).status != 200:
+                raise RuntimeError(answer.text)
 
     start = time.perf_counter()
     with ThreadPoolExecutor(len(clients)) as pool:
@@ -94,16 +97,16 @@ def _soak(name: str, postgres: Postgres | None, turns: int, sessions: int) -> bo
 
 def main(
     turns: Annotated[
-        int, typer.Option(min=100, help="Of the long run. Each other part takes a tenth.")
+        int, typer.Option(min=100, help="Of the long run. The other parts are shorter.")
     ] = 10_000,
     sessions: Annotated[int, typer.Option(min=1)] = 100,
     soak: Annotated[bool, typer.Option(help="Without it, only the speed is measured.")] = True,
 ) -> None:
     with _serving(1) as (server, location):
         _overhead(server, location, turns // 10)
-        one = _throughput(server, turns // 10)
+        one = _throughput(server, turns // 4)
     with _serving(2) as (server, _):
-        two = _throughput(server, turns // 5)
+        two = _throughput(server, turns // 2)
     print(f"Turns a second: {one:.0f} with one worker, {two:.0f} with two; {two / one:.2f} times as many.")
     if not soak:
         return
