@@ -124,25 +124,24 @@ def _named(readings: Sequence[Reading], role: Role) -> tuple[Named, ...]:
     )
 
 
-def _given(readings: Sequence[Reading]) -> tuple[Named, ...]:
-    """With both ends of "between 7 and 8", of which the tagger is unsure, unless another slot has one."""
-    given = [item for item in _named(readings, "stored") if item.span.side == USER]
-    for row in (reading.row for reading in readings if len(reading.row.typed) > 1):
-        said = [Named(row.slot.id, m.value, s) for s, m in row.typed.items() if m.value and s.side == USER]
-        taken = [
-            item.span
+def _range_ends(row: Row, readings: Sequence[Reading]) -> Iterator[Named]:
+    """Both ends of "between 7 and 8", of which the tagger is unsure, unless another slot has one."""
+    said = [Named(row.slot.id, m.value, s) for s, m in row.typed.items() if m.value and s.side == USER]
+    for low, high in pairwise(said):
+        if is_between(row.scene.turn.user, low.span.start, low.span.end, high.span.start) and not any(
+            item.span.overlaps(low.span) or item.span.overlaps(high.span)
             for other in readings
             for item in other.tagged
             if other.row is not row and (item.p > _SURE or other.row.slot.type == row.slot.type)
-        ]
-        for ends in pairwise(said):
-            is_free = not any(end.span.overlaps(span) for end in ends for span in taken)
-            if is_free and is_between(row.scene.turn.user, *ends[0].span[1:], ends[1].span.start):
-                given += [
-                    end
-                    for end in ends
-                    if not any(end.span.overlaps(item.span) for item in given if item.slot == end.slot)
-                ]
+        ):
+            yield from (low, high)
+
+
+def _given(readings: Sequence[Reading]) -> tuple[Named, ...]:
+    given = [item for item in _named(readings, "stored") if item.span.side == USER]
+    for end in (end for reading in readings for end in _range_ends(reading.row, readings)):
+        if not any(item.slot == end.slot and item.span.overlaps(end.span) for item in given):
+            given.append(end)
     return tuple(given)
 
 
