@@ -10,10 +10,10 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.common import YARDSTICK, Limit, sample, store_of, with_system, words_alone
+from benchmarks.common import YARDSTICK, Limit, sample, store_of
 from tracker import Tracker
 from tracker.corpora import read_corpus
-from tracker.dialogue import Act, Message
+from tracker.dialogue import Act, Message, with_system, words_alone
 from tracker.evaluation import evaluate
 from tracker.models.description import SHIPPED
 

@@ -83,6 +83,7 @@ def _labelled(
 ) -> Iterator[tuple["OntologyStore", Sequence["Dialogue"]]]:
     from ontology_store import OntologyStore
     from tracker.corpora import FORMATS, read_corpus
+    from tracker.dialogue import with_system, words_alone
     from tracker.dialogue_files import read_dialogues
 
     if corpus is not None:
@@ -91,7 +92,7 @@ def _labelled(
             with progress_bars() as progress:
                 store.import_ontology(found.ontology, progress=progress)
             # A corpus's system acts are labels, which would otherwise reach the tracker as hints.
-            yield store, [dialogue.without_hints() for dialogue in found.dialogues]
+            yield store, [with_system(dialogue, words_alone) for dialogue in found.dialogues]
         return
     if split is not None or Path(file).is_dir():
         raise InvalidInputError(f"A folder or --split needs --format. Choose from: {', '.join(FORMATS)}.")

@@ -8,6 +8,7 @@ import os
 import pytest
 
 from benchmarks.postgres import Postgres, find_programs
+from ontology_store import OntologyStore
 
 
 def pytest_configure(config):
@@ -40,3 +41,11 @@ def postgres_url(postgres):
 def location(request, database, tmp_path):
     """Where a new store may be made: the path of a file, or the URL of an empty database."""
     return str(tmp_path / "dst.db") if database == "sqlite" else request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def store(tmp_path):
+    """The starter ontology and `korean`, at revision 2, as the default store of `tmp_path`."""
+    with OntologyStore(tmp_path / "dst.db") as opened:
+        opened.add_value("restaurant-food", "korean")
+        yield opened

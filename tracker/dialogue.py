@@ -1,6 +1,6 @@
 """The dialogue format, as frozen values."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
@@ -74,10 +74,13 @@ class Dialogue:
     topic: str | None = None
     """A label: the domain that the dialogue starts in."""
 
-    def without_hints(self) -> "Dialogue":
-        return replace(
-            self, turns=tuple(replace(m, acts=None) if m.speaker == "system" else m for m in self.turns)
-        )
+
+def with_system(dialogue: Dialogue, change: Callable[[Message], Message]) -> Dialogue:
+    return replace(dialogue, turns=tuple(change(m) if m.speaker == "system" else m for m in dialogue.turns))
+
+
+def words_alone(system: Message) -> Message:
+    return replace(system, acts=None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from benchmarks.common import store_of, words_alone
+from benchmarks.common import store_of
 from benchmarks.hints import with_requests, with_requests_and_offers
 from benchmarks.real_text import as_meant, f1, hint_alone, measure
 from benchmarks.stages import faults_by_turn
 from ontology_store.schema import Domain, Ontology, Slot
 from tracker.corpora import read_corpus
 from tracker.corpora.single_turns import labelled_turn
-from tracker.dialogue import Act, Corpus, Dialogue, Message
+from tracker.dialogue import Act, Corpus, Dialogue, Message, words_alone
 from tracker.evaluation import Tally
 from tracker.models.description import SHIPPED
 from tracker.models.loading import load_model

@@ -5,16 +5,6 @@ import sys
 
 import pytest
 
-from ontology_store import OntologyStore
-
-
-@pytest.fixture
-def store(tmp_path):
-    """The starter ontology and `korean`, at revision 2, as the default store of `tmp_path`."""
-    with OntologyStore(tmp_path / "dst.db") as opened:
-        opened.add_value("restaurant-food", "korean")
-        yield opened
-
 
 @pytest.fixture
 def track(tmp_path):

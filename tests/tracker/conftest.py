@@ -2,17 +2,9 @@ from functools import partial
 
 import pytest
 
-from ontology_store import OntologyStore
 from tracker import Tracker
 
 NOW = "2027-03-10T09:00:00"
-
-
-@pytest.fixture
-def store(tmp_path):
-    with OntologyStore(tmp_path / "dst.db") as opened:
-        opened.add_value("restaurant-food", "korean")
-        yield opened
 
 
 @pytest.fixture
