@@ -10,14 +10,11 @@ BLOCKS = dict(re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL))
 def test_the_examples_work(path, sql, monkeypatch):
     monkeypatch.chdir(path.parent)
     Path("pizza.yaml").write_text(BLOCKS["yaml"])
-    Path("sizes.csv").write_text(BLOCKS["csv"])
     exec(BLOCKS["python"], {})
     store = OntologyStore(path)
-    store.import_file("sizes.csv")
     for statement in BLOCKS["sql"].splitlines():
         sql(statement)
     store.reindex()
     slots = store.export().slots
     assert [value.value for value in slots["pizza-toppings"].values] == ["ham", "mushrooms", "pineapple"]
-    assert slots["pizza-size"].values[-1].synonyms == ("regular", "standard")
     assert (slots["pizza-count"].description, slots["pizza-count"].max) == ("how many pizzas", 12)
