@@ -12,7 +12,7 @@ import typer
 from cli.options import Db, Device, Json
 from cli.output import notice, progress_bars, show, show_json, text
 from cli.stores import DEFAULT, open_for_tracking, uses_starter
-from cli.tracking import Explain, MinConfidence, ModelFolder, show_state, show_turns
+from cli.tracking import Encoding, Explain, MinConfidence, ModelFolder, show_state, show_turns
 from ontology_store.changes import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ def track(
             help="Dialogues or chat logs, as JSON or JSON Lines, or a folder of them; - is standard input.",
         ),
     ],
+    encoding: Encoding = "utf-8",
     model: ModelFolder = None,
     device: Device = "cpu",
     explain: Explain = False,
@@ -53,15 +54,16 @@ def track(
 
     Example: dst track logs/ --ray auto --json > states.jsonl
     """
-    from tracker.dialogue_files import CHUNK, Problem, read_entries
-    from tracker.integrations.logs import log_files, read_logs
+    from tracker.dialogue_files import CHUNK, Problem, read_entries, read_files
+    from tracker.integrations.logs import log_files
 
     is_folder = file not in ("", "-") and Path(file).is_dir()
-    files, found = (log_files(Path(file)), []) if is_folder else ([], read_entries(file))
+    files, found = (log_files(Path(file)), []) if is_folder else ([], read_entries(file, encoding=encoding))
     # On a terminal the results are the progress, and a bar would write over them.
     needs_bar = (is_folder or len(found) > CHUNK) and not sys.stdout.isatty()
     with progress_bars() if needs_bar else nullcontext(no_progress) as progress, ExitStack() as stack:
-        items = chain(read_logs(_counted("Files", files, progress)), _counted("Tracking", found, progress))
+        logs = read_files(_counted("Files", files, progress), encoding)
+        items = chain(logs, _counted("Tracking", found, progress))
         # A file with nothing but faults is reported without loading a store or a model.
         outcomes: Iterable[Outcome] = [item for item in found if isinstance(item, Problem)]
         if is_folder or outcomes != found:
@@ -118,7 +120,8 @@ def _report(outcomes: Iterable["Outcome"], explain: bool, as_json: bool, sources
             continue
         entry, result = outcome
         if as_json:
-            show_json(({"source": entry.place} if sources else {}) | result.to_dict())
+            origin = {"source": entry.place if sources else None, "entry": entry.number}
+            show_json({key: item for key, item in origin.items() if item} | result.to_dict())
         else:
             _show(entry, result, explain, first=not tracked)
         tracked += 1

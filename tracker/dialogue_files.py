@@ -1,16 +1,14 @@
 """Files of dialogues. One bad entry is reported by its number, and costs the others nothing."""
 
-import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ontology_store.errors import InvalidInputError, UnknownNameError
-from ontology_store.files.disk import read_text, source_name
-from ontology_store.files.trees import parse_json
+from ontology_store.files.disk import source_name
 from ontology_store.validation import at
 from tracker.dialogue import Dialogue
+from tracker.json_entries import read_trees
 from tracker.parsing import parse_dialogue
 from tracker.results import DialogueResult
 from tracker.tracker import Tracker
@@ -26,6 +24,8 @@ _DIALOGUE_KEYS = {"turns", "messages"}
 class Entry:
     place: str
     dialogue: Dialogue
+    number: int | None = None
+    """Its position among the entries of a file that has several, from 1. Bad entries count too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +35,11 @@ class Problem:
     message: str
 
 
-def read_entries(path: str | os.PathLike[str], labels: bool = False) -> list[Entry | Problem]:
+def read_entries(
+    path: str | os.PathLike[str], labels: bool = False, encoding: str = "utf-8"
+) -> list[Entry | Problem]:
     """One dialogue, a list of them, a bare list of turns, or JSON Lines. "-" is standard input."""
-    name, text = source_name(path), read_text(path)
-    with at(name):
-        trees = _trees(text)
+    name, trees = source_name(path), read_trees(path, encoding)
     if not trees:
         raise InvalidInputError(
             f'{name} holds no dialogue. Write one like {{"turns": [{{"speaker": "user", "text": "hello"}}]}}'
@@ -47,12 +47,26 @@ def read_entries(path: str | os.PathLike[str], labels: bool = False) -> list[Ent
     if _are_turns(list(trees.values())):
         with at(name):
             trees = {"": [_checked(place, tree) for place, tree in trees.items()]}
-    return [_entry(f"{name}, {place}" if place else name, tree, labels) for place, tree in trees.items()]
+    return [
+        _entry(f"{name}, {place}" if place else name, tree, labels, number if len(trees) > 1 else None)
+        for number, (place, tree) in enumerate(trees.items(), 1)
+    ]
 
 
-def read_dialogues(path: str | os.PathLike[str], labels: bool = False) -> list[Dialogue]:
+def read_files(paths: Iterable[str | os.PathLike[str]], encoding: str = "utf-8") -> Iterator[Entry | Problem]:
+    """One file is in memory at a time. One that cannot be read is a problem, and costs the others nothing."""
+    for path in paths:
+        try:
+            yield from read_entries(path, encoding=encoding)
+        except InvalidInputError as error:
+            yield Problem(str(error))
+
+
+def read_dialogues(
+    path: str | os.PathLike[str], labels: bool = False, encoding: str = "utf-8"
+) -> list[Dialogue]:
     """All of the file or an error, since a score or a model from part of it would mislead."""
-    entries = read_entries(path, labels)
+    entries = read_entries(path, labels, encoding)
     if problems := [entry for entry in entries if isinstance(entry, Problem)]:
         more = f" ({len(problems):,} entries have faults.)" if problems[1:] else ""
         raise InvalidInputError(problems[0].message + more)
@@ -77,44 +91,6 @@ def _track(tracker: Tracker, entries: Sequence[Entry]) -> Sequence[DialogueResul
     return [result for entry in entries for result in _track(tracker, [entry])]
 
 
-def _trees(text: str) -> dict[str, object]:
-    """The file's entries by their places. A line that is not JSON stands as its error."""
-    if not text.strip():
-        return {}
-    try:
-        tree = parse_json(text)
-    except InvalidInputError:
-        # Not `splitlines`, which also breaks at characters that JSON allows within a string.
-        lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
-        if not _is_json_lines(list(lines.values())):
-            if text.lstrip().startswith(("{", "[")):
-                raise
-            raise InvalidInputError("This is not JSON. Dialogues are read from JSON or JSON Lines.") from None
-        return {f"line {number}": _line(line) for number, line in lines.items()}
-    if isinstance(tree, list):
-        return {f"entry {number}": entry for number, entry in enumerate(tree, 1)}
-    return {"": tree}
-
-
-def _is_json_lines(lines: Sequence[str]) -> bool:
-    """Its first line is whole. If that one is damaged, a later one that is a whole dialogue gives it away."""
-    for number, line in enumerate(lines):
-        with suppress(ValueError, RecursionError):
-            tree = json.loads(line)
-            if (number == 0 and len(lines) > 1) or (number and _has(tree, _DIALOGUE_KEYS)):
-                return True
-        if lines[0].lstrip().startswith("["):
-            break
-    return False
-
-
-def _line(line: str) -> object:
-    try:
-        return parse_json(line)
-    except InvalidInputError as error:
-        return InvalidInputError(str(error).replace("Line 1, column", "Column", 1))
-
-
 def _has(tree: object, keys: set[str]) -> bool:
     return isinstance(tree, Mapping) and not keys.isdisjoint(tree)
 
@@ -131,10 +107,10 @@ def _checked(place: str, tree: object) -> object:
     return tree
 
 
-def _entry(place: str, tree: object, labels: bool) -> Entry | Problem:
+def _entry(place: str, tree: object, labels: bool, number: int | None) -> Entry | Problem:
     if isinstance(tree, InvalidInputError):
         return Problem(f"{place}: {tree}")
     try:
-        return Entry(place, parse_dialogue(tree, labels))
+        return Entry(place, parse_dialogue(tree, labels), number)
     except InvalidInputError as error:
         return Problem(f"{place}: {error}")

@@ -51,13 +51,25 @@ def test_the_table_shows_each_kind_of_row_as_plain_text(capsys):
 
 def test_bad_entries_are_reported_and_the_rest_tracked(dst):
     unknown = {"values": {"restaurant-fod": ["x"]}, "turns": []}
-    lines = [json.dumps(THAI), "{", json.dumps(unknown), json.dumps({**THAI, "id": "d4"})]
-    Path("d.jsonl").write_text("\n".join(lines))
+    long = [{"role": "user", "content": "a" * 10_001}]
+    lines = [json.dumps(THAI), "{", json.dumps(unknown), "", json.dumps(long), '"é"', json.dumps(THAI)]
+    Path("d.jsonl").write_text("\n".join(lines), "cp1252")
     result = dst("track d.jsonl --json", 1)
-    assert [line["id"] for line in result.lines] == ["d1", "d4"]
+    assert [(line["entry"], line["id"]) for line in result.lines] == [(1, "d1"), (6, "d1")]
     assert "d.jsonl, line 2: Column 2" in result.err
     assert re.search("d.jsonl, line 3: .*Did you mean restaurant-food", result.err)
-    assert "Tracked 2 of 4" in result.err
+    assert re.search("d.jsonl, line 5: Turn 1: .*Shorten it", result.err)
+    assert "d.jsonl, line 6: It is not UTF-8" in result.err
+    assert "Tracked 2 of 6" in result.err
+    assert not dst("eval d.jsonl", 1).out
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("target", ["d.json", "."])
+def test_another_encoding_is_read_once_it_is_named(dst, encoding, target):
+    Path("d.json").write_text(json.dumps(THAI | {"id": "café"}, ensure_ascii=False), encoding)
+    assert "not UTF-8" in dst(f"track {target}", 1).err
+    assert dst(f"track {target} --json --encoding {encoding}").json["id"] == "café"
 
 
 @pytest.mark.parametrize(

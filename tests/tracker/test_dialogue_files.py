@@ -10,6 +10,7 @@ from tracker.dialogue_files import CHUNK, Entry, Problem, read_dialogues, read_e
 TURNS = [{"speaker": "user", "text": "café\u2028now"}, {"speaker": "system", "text": "Sure."}]
 ONE = json.dumps({"id": "a", "turns": TURNS}, ensure_ascii=False)
 TWO = json.dumps({"id": "b", "turns": TURNS})
+LATIN = ONE.replace("é", "\udce9")
 
 
 @pytest.fixture
@@ -17,7 +18,9 @@ def file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def write(content):
-        (tmp_path / "d.json").write_bytes(content if isinstance(content, bytes) else content.encode())
+        (tmp_path / "d.json").write_bytes(
+            content if isinstance(content, bytes) else content.encode(errors="surrogateescape")
+        )
         return "d.json"
 
     return write
@@ -30,6 +33,7 @@ def file(tmp_path, monkeypatch):
         (json.dumps(json.loads(ONE), indent=2), ["a"]),
         (f"[{ONE},\n{TWO}]", ["a", "b"]),
         (f"\ufeff{ONE}\r\n\r\n  \r\n{TWO}\r\n", ["a", "b"]),
+        (f"\ufeff{ONE}\n\ufeff{TWO}\n", ["a", "b"]),
         (json.dumps(TURNS), [None]),
         (json.dumps([TURNS, TURNS]), [None, None]),
         (f"{json.dumps(TURNS)}\n{json.dumps(TURNS)}", [None, None]),
@@ -50,8 +54,14 @@ def test_each_layout_gives_the_same_turns(file, content, ids):
         (f"{ONE}\n{'[' * 100_000}\n{TWO}", "d.json, line 2: It is nested"),
         (f'[{ONE}, {{"id": 2, "turns": [{{}}]}}, {TWO}]', 'd.json, entry 2: Dialogue "2": Turn 1: The key'),
         (f"[{ONE}, null, {TWO}]", "d.json, entry 2: Found null"),
+        (f'[{{"role": "us\n{ONE}\n{TWO}', "d.json, line 1: Column 11"),
+        (f"[INFO] started\n{ONE}\n{TWO}", "d.json, line 1: Column 2"),
+        (f"{ONE}\n{LATIN}\n{TWO}", "d.json, line 2: It is not UTF-8 text"),
+        (f"\udcff\n{ONE}\n{TWO}", "d.json, line 1: It is not UTF-8 text"),
+        (f"[{ONE}, {LATIN},\n{TWO}]", "d.json, entry 2: It is not UTF-8 text"),
+        (f'[{ONE}, {{"id": 1, "id": 2}}, {TWO}]', 'd.json, entry 2: The key "id" appears twice'),
     ],
-    ids=["cut line", "cut first line", "deep line", "bad turn", "null"],
+    ids=lambda text: ascii(text[-30:]),
 )
 def test_a_bad_entry_is_named_and_the_others_are_read(file, content, problem):
     entries = read_entries(file(content))
@@ -72,9 +82,11 @@ def test_a_bad_entry_is_named_and_the_others_are_read(file, content, problem):
         (f'{{"turns": [\n{json.dumps(TURNS[1])}\n', "d.json: Line 3"),
         (f"{json.dumps(TURNS[1])}\n{{", "d.json: line 2: Column 2"),
         ("[" * 100_000, "nested"),
-        (ONE.encode("utf-16"), "Save it as UTF-8"),
+        (ONE.encode("utf-16"), "not UTF-8 text.*--encoding"),
+        (TWO.encode("utf-16-le"), "not UTF-8 text.*--encoding"),
+        (LATIN, "not UTF-8 text.*--encoding"),
     ],
-    ids=["blank", "empty list", "prose", "no comma", "cut", "cut turn", "deep", "utf-16"],
+    ids=["blank", "empty list", "prose", "no comma", "cut", "cut turn", "deep", "utf-16", "no mark", "latin"],
 )
 def test_a_file_that_cannot_be_read_is_one_error(file, content, message):
     with pytest.raises(InvalidInputError, match=message):
