@@ -10,7 +10,7 @@ from tracker.corpora import FORMATS, read_corpus
 @pytest.mark.parametrize("folder", ["", "absent"])
 def test_an_empty_or_absent_folder_says_what_was_expected(tmp_path, format, folder):
     with pytest.raises(InvalidInputError, match=re.escape(f"Expected {FORMATS[format].expects}")):
-        read_corpus(format, tmp_path / folder)
+        read_corpus(format, tmp_path / folder, "dev")
 
 
 @pytest.mark.parametrize("content", [b"{", b"[1]", b'[{"a": 1}]', b"null", b"\xff\xfe\xff"])

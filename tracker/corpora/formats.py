@@ -8,7 +8,7 @@ from pathlib import Path
 from ontology_store.errors import InvalidInputError
 from tracker.corpora.hwu import read_hwu
 from tracker.corpora.multidogo import read_multidogo
-from tracker.corpora.multiwoz import read_multiwoz
+from tracker.corpora.multiwoz import read_multiwoz, read_multiwoz_2_0, read_multiwoz_2_4
 from tracker.corpora.restaurant8k import read_restaurant8k
 from tracker.corpora.sgd import read_sgd
 from tracker.corpora.snips import read_snips
@@ -17,6 +17,8 @@ from tracker.corpora.written import read_written
 from tracker.dialogue import Corpus
 
 SPLITS = ("train", "dev", "test")
+
+_MULTIWOZ = "schema-2.2.json, 2.1-star/{train,dev,test}.tsv"
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ class Format:
 FORMATS: Mapping[str, Format] = {
     "written": Format(read_written, "*.txt files of written dialogues, in UTF-8"),
     "sgd": Format(read_sgd, "train/, dev/ and test/, each with schema.json and dialogues_*.json"),
-    "multiwoz": Format(read_multiwoz, "schema-2.2.json, and 2.1-star/ with train.tsv, dev.tsv and test.tsv"),
+    "multiwoz": Format(read_multiwoz, _MULTIWOZ),
+    "multiwoz2.4": Format(read_multiwoz_2_4, f"{_MULTIWOZ}, 2.4/mw24_10p_dev.json and 2.4/test_dials.json"),
+    "multiwoz2.0": Format(read_multiwoz_2_0, f"{_MULTIWOZ} and 2.0-sumbt/{{dev,test}}.tsv"),
     "woz": Format(read_woz, "ontology_dstc2_en.json and woz_{train,validate,test}_en.json"),
     "restaurant8k": Format(read_restaurant8k, "train_0.json and test.json"),
     "snips": Format(read_snips, "a folder an intent, with train_INTENT_full.json and validate_INTENT.json"),

@@ -1,22 +1,24 @@
 """A dialogue's labels in the forms that a tracker reports, so that the two can be compared."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from ontology_store.errors import InvalidInputError
-from ontology_store.lookup import Snapshot
+from ontology_store.lookup import Snapshot, ValueList
 from ontology_store.names import quoted
-from ontology_store.schema import DONTCARE
+from ontology_store.schema import DONTCARE, Slot
 from ontology_store.validation import at
 from tracker.context import Context
 from tracker.dialogue import Dialogue, Message, State
 from tracker.directives import check_known, with_scope
 from tracker.scope import with_values
-from tracker.slot_values import take_value
+from tracker.slot_values import grammar_of, take_value
 
 _Forms = dict[str, dict[str, str | None]]
 """For each slot, what each of its labelled texts comes to. None where the slot cannot hold it."""
+_ALTERNATIVES = re.compile(r"\w ?[|<>] ?\w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +106,14 @@ class _Reader:
         if text in self._forms.get(slot, {}):
             return self._forms[slot][text]
         values = with_values(self._ontology, self._context).values(slot)
-        form = take_value(self._ontology.slots[slot], values, text, self._now.replace(tzinfo=None)).value
+        form = _resolved(self._ontology.slots[slot], values, text, self._now.replace(tzinfo=None))
         if form is None:
             self.unfit.append((slot, text))
         return form
+
+
+def _resolved(slot: Slot, values: ValueList, text: str, now: datetime) -> str | None:
+    # A grammar would read "4|5" as 4, and so credit a tracker that holds half of the label.
+    if grammar_of(slot) and _ALTERNATIVES.search(text):
+        return None
+    return take_value(slot, values, text, now).value
