@@ -17,6 +17,7 @@ from tracker.scope import with_values
 from tracker.slot_values import take_value
 
 MAX_OWN_VALUES = 10_000
+_OFFERS = ("offer", "confirm")
 
 T = TypeVar("T")
 
@@ -97,7 +98,7 @@ def with_offers(context: Context, ontology: Snapshot, message: Message, now: dat
     """A hinted offer that the slot cannot take is left out: a hint only ever helps."""
     offers: dict[str, list[Held]] = {}
     own = with_values(ontology, context)
-    for option in (option for act in message.acts or () for option in act.options):
+    for option in (o for act in message.acts or () if act.act in _OFFERS for o in act.options):
         check_known("slot", option, ontology.slots)
         for slot, text in option.items():
             if value := take_value(ontology.slots[slot], own.values(slot), text, now).value:

@@ -1,16 +1,19 @@
 """The table of corpus formats, and the one place where a bad folder becomes an error."""
 
 import csv
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from ontology_store.errors import InvalidInputError
+from tracker.corpora.dstc2 import read_dstc2
 from tracker.corpora.hwu import read_hwu
 from tracker.corpora.multidogo import read_multidogo
 from tracker.corpora.multiwoz import read_multiwoz, read_multiwoz_2_0, read_multiwoz_2_4
 from tracker.corpora.restaurant8k import read_restaurant8k
 from tracker.corpora.sgd import read_sgd
+from tracker.corpora.sim import read_sim
 from tracker.corpora.snips import read_snips
 from tracker.corpora.woz import read_woz
 from tracker.corpora.written import read_written
@@ -35,6 +38,8 @@ FORMATS: Mapping[str, Format] = {
     "multiwoz2.4": Format(read_multiwoz_2_4, f"{_MULTIWOZ}, 2.4/mw24_10p_dev.json and 2.4/test_dials.json"),
     "multiwoz2.0": Format(read_multiwoz_2_0, f"{_MULTIWOZ} and 2.0-sumbt/{{dev,test}}.tsv"),
     "woz": Format(read_woz, "ontology_dstc2_en.json and woz_{train,validate,test}_en.json"),
+    "sim": Format(read_sim, "{train,dev,test}.json, or sim-R/ and sim-M/ with those"),
+    "dstc2": Format(read_dstc2, "ontology_dstc2.json and {train,dev,test}.jsonl.gz"),
     "restaurant8k": Format(read_restaurant8k, "train_0.json and test.json"),
     "snips": Format(read_snips, "a folder an intent, with train_INTENT_full.json and validate_INTENT.json"),
     "hwu": Format(read_hwu, "trainset/ and testset/csv/, each with a SCENARIO_INTENT.csv an intent"),
@@ -55,7 +60,7 @@ def read_corpus(format: str, folder: Path, split: str = "train") -> Corpus:
     except OSError as error:
         cause = f"{error.strerror}: {error.filename}"
         raise InvalidInputError(f"{problem} ({cause}). Expected {reader.expects}") from error
-    except (csv.Error, AttributeError, LookupError, TypeError, ValueError) as error:
+    except (csv.Error, zlib.error, AttributeError, EOFError, LookupError, TypeError, ValueError) as error:
         # The readers index straight into the published layout, so any other fails in one of these ways.
         cause = f"{type(error).__name__}: {error}"
         raise InvalidInputError(f"{problem} ({cause}). Expected {reader.expects}") from error
