@@ -21,7 +21,8 @@ from tracker.evaluation import evaluate
 from tracker.models.description import SHIPPED
 from tracker.tracker import Tracker
 from tracker.training.fine_tuning import fine_tune
-from tracker.training.sampling import VectorCache
+from tracker.training.run import Job
+from tracker.training.vectors import VectorCache
 
 DATA = Path(__file__).parents[1] / "data" / "tuning"
 
@@ -48,7 +49,8 @@ def main(
     snapshot = MemorySnapshot(corpus.ontology, VectorCache(default_encoder()))
     with TemporaryDirectory() as folder:
         start = perf_counter()
-        fine_tune(corpus.ontology, training, Path(folder), model, steps=steps)
+        job = Job(Path(folder), model, settings={"steps": steps} if steps else {})
+        fine_tune(replace(corpus, dialogues=tuple(training)), job)
         minutes = (perf_counter() - start) / 60
         before, after = (evaluate(Tracker(snapshot, m), snapshot, test) for m in (model, Path(folder)))
     print(f"Fine-tuning on {len(training)} dialogues took {minutes:.1f} minutes")

@@ -28,7 +28,7 @@ from tracker.models.hybrid.beliefs import Reading
 from tracker.models.hybrid.features import Row
 from tracker.models.hybrid.model import HybridModel
 from tracker.models.hybrid.scene import Inputs, Stage
-from tracker.training.examples import Example, examples
+from tracker.training.hybrid.examples import Example, examples
 
 STAGES = {
     "routing": "the slot was not read",

@@ -6,7 +6,7 @@ import pytest
 from ontology_store.encoder import default_encoder
 from tracker.corpora import read_corpus
 from tracker.models.hybrid.scene import Stage
-from tracker.training.sampling import Source
+from tracker.training.hybrid.sampling import Source
 
 DATA = Path(__file__).parents[2] / "data"
 

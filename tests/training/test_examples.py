@@ -5,10 +5,11 @@ from ontology_store.schema import Domain, Ontology, Slot, Value
 from ontology_store.text import loose_key
 from tracker.context import changed_slots
 from tracker.parsing import parse_dialogue
-from tracker.training.examples import examples
-from tracker.training.misremembering import misremembered
-from tracker.training.rewording import as_transcript, swap_values, words_of
-from tracker.training.sampling import Batches, VectorCache
+from tracker.training.hybrid.examples import examples
+from tracker.training.hybrid.misremembering import misremembered
+from tracker.training.hybrid.rewording import as_transcript, swap_values, words_of
+from tracker.training.hybrid.sampling import Batches
+from tracker.training.vectors import VectorCache
 
 SLOTS = (
     Slot("shop", "fruit", "categorical", values=(Value("apple", ("pippin",)), Value("pear"))),

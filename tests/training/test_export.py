@@ -10,9 +10,9 @@ from ontology_store import encoder
 from tracker.models.description import SHIPPED, WEIGHTS
 from tracker.models.hybrid.runtime import BatchedEncoder, OnnxNetwork, weights_of
 from tracker.models.hybrid.signatures import OUTPUTS
-from tracker.training.export import export, export_bert, load_network
-from tracker.training.sampling import Batches
-from tracker.training.step import forward
+from tracker.training.hybrid.export import export, export_bert, load_network
+from tracker.training.hybrid.sampling import Batches
+from tracker.training.hybrid.step import forward
 
 
 @pytest.mark.parametrize("afresh", [False, True], ids=["shipped", "exported again"])

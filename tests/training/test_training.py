@@ -10,13 +10,14 @@ from ontology_store.errors import InvalidInputError
 from ontology_store.schema import Domain, Ontology, Slot, Value
 from tracker import load_model
 from tracker.corpora import read_corpus
+from tracker.dialogue import Corpus
 from tracker.models.description import WEIGHTS
 from tracker.parsing import parse_dialogue
 from tracker.training import loop
-from tracker.training.export import load_network
 from tracker.training.fine_tuning import fine_tune
+from tracker.training.hybrid.export import load_network
 from tracker.training.recipe import read_recipe
-from tracker.training.run import CHECKPOINT, train_recipe
+from tracker.training.run import CHECKPOINT, Job, train_recipe
 
 ROOT = Path(__file__).parents[2]
 CORPUS = '[[corpora]]\nformat = "written"\nfolder = "small"\nshare = 1\n'
@@ -36,18 +37,18 @@ def test_a_stopped_run_resumes_and_ends_with_the_same_weights(recipe, corpora, t
         if step.done == 2:
             raise KeyboardInterrupt
 
-    train_recipe(recipe, corpora, whole)
+    train_recipe(recipe, corpora, Job(whole))
     with pytest.raises(KeyboardInterrupt):
-        train_recipe(recipe, corpora, parted, report=stop)
+        train_recipe(recipe, corpora, Job(parted, report=stop))
     with pytest.raises(InvalidInputError, match="other data or settings"):
-        train_recipe(recipe, corpora, parted, steps=5)
-    train_recipe(recipe, corpora, parted, report=lambda step: steps.append(step.done))
+        train_recipe(recipe, corpora, Job(parted, settings={"steps": 5}))
+    train_recipe(recipe, corpora, Job(parted, report=lambda step: steps.append(step.done)))
     assert steps == [3, 4]
     assert (whole / WEIGHTS).read_bytes() == (parted / WEIGHTS).read_bytes()
     assert not (parted / CHECKPOINT).exists()
     assert load_model(parted) is not load_model()
     with pytest.raises(InvalidInputError, match="already holds a model"):
-        train_recipe(recipe, corpora, whole)
+        train_recipe(recipe, corpora, Job(whole))
 
 
 @pytest.mark.parametrize(
@@ -62,13 +63,13 @@ def test_a_stopped_run_resumes_and_ends_with_the_same_weights(recipe, corpora, t
 def test_a_bad_recipe_names_its_fault(recipe, corpora, tmp_path, text, cause):
     recipe.write_text(text)
     with pytest.raises(InvalidInputError, match=cause):
-        train_recipe(recipe, corpora, tmp_path / "out")
+        train_recipe(recipe, corpora, Job(tmp_path / "out"))
     assert not (tmp_path / "out").exists()
 
 
 def test_a_device_that_is_not_there(recipe, corpora, tmp_path):
     with pytest.raises(InvalidInputError, match="--device cpu"):
-        train_recipe(recipe, corpora, tmp_path / "out", device="cuda:99")
+        train_recipe(recipe, corpora, Job(tmp_path / "out", device="cuda:99"))
 
 
 def test_the_shipped_recipe_trains_on_no_development_domain():
@@ -102,11 +103,11 @@ def test_fine_tuning_learns_a_trades_own_words_from_states_alone(tmp_path):
         for n in range(2, 12)
         for jargon, grade in (("shiny side up", "beta"), ("the Monday special", "gamma"))
     ]
-    gain = fine_tune(ontology, dialogues, tmp_path / "out", steps=40)
+    gain = fine_tune(Corpus(ontology, dialogues), Job(tmp_path / "out", settings={"steps": 40}))
     assert gain.after.dialogues == 4
     assert gain.before.joint_goal_accuracy < gain.after.joint_goal_accuracy == 1
     with pytest.raises(InvalidInputError, match="at least 5 dialogues"):
-        fine_tune(ontology, dialogues[:3], tmp_path / "other")
+        fine_tune(Corpus(ontology, dialogues[:3]), Job(tmp_path / "other"))
 
 
 def test_a_second_process_takes_steps_on_the_same_weights(recipe, corpora, stage, tmp_path):
@@ -118,10 +119,10 @@ def test_a_second_process_takes_steps_on_the_same_weights(recipe, corpora, stage
         for process in multiprocessing.active_children():
             process.join()
 
-    train_recipe(recipe, corpora, tmp_path / "two", report=wait_for_the_other)
+    train_recipe(recipe, corpora, Job(tmp_path / "two", report=wait_for_the_other))
     assert steps == [1]
     recipe.write_text(f"steps = 6\nbatch = 3\n{CORPUS}")
-    train_recipe(recipe, corpora, tmp_path / "one")
+    train_recipe(recipe, corpora, Job(tmp_path / "one"))
     torch.manual_seed(0)
     start = load_network(stage, None).state_dict()["read.mix.weight"]
     one, two = (load_file(tmp_path / name / WEIGHTS)["read.mix.weight"] - start for name in ("one", "two"))

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, PositiveFloat, ValidationError
 
@@ -14,18 +14,32 @@ DESCRIPTION = "model.json"
 WEIGHTS = "weights.safetensors"
 SHIPPED = Path(__file__).parent / "hybrid" / "shipped"
 
+Architecture = Literal["hybrid", "sumbt", "joint"]
+ARCHITECTURES = get_args(Architecture)
+
 
 class Description(BaseModel):
     format: int = FORMAT
-    architecture: Literal["hybrid"] = "hybrid"
-    encoder: str
-    encoder_fingerprint: str
-    pooling: str
+    architecture: Architecture = "hybrid"
+    encoder: str | None = None
+    """BERT_sv. The joint model uses none."""
+    encoder_fingerprint: str | None = None
+    pooling: str | None = None
     temperature: PositiveFloat = 1.0
     """Scores are divided by this before they become probabilities."""
+    options: dict[str, Any] = {}
+    """What the architecture needs to build its network again."""
+
+    def write(self, folder: Path) -> None:
+        (folder / DESCRIPTION).write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
 
 
-def read_description(folder: Path, encoder: Encoder) -> Description:
+def damaged(path: Path) -> ModelError:
+    return ModelError(f"{path} is damaged. Copy or train the model again.")
+
+
+def read_description(folder: Path, encoder: Encoder | None = None) -> Description:
+    """With `encoder`, a model that was trained with another BERT_sv is refused."""
     path = folder / DESCRIPTION
     try:
         fields = json.loads(path.read_bytes())
@@ -35,8 +49,9 @@ def read_description(folder: Path, encoder: Encoder) -> Description:
     except OSError as error:
         raise ModelError(f"No model in {folder}: name a folder that `dst train` wrote.") from error
     except (ValueError, ValidationError) as error:
-        raise ModelError(f"{path} is damaged. Copy or train the model again.") from error
-    if (description.encoder_fingerprint, description.pooling) != (encoder.fingerprint, encoder.pooling):
+        raise damaged(path) from error
+    trained_with = (description.encoder_fingerprint, description.pooling)
+    if encoder and trained_with != (encoder.fingerprint, encoder.pooling):
         raise ModelError(
             f"The model in {folder} was trained with the encoder {description.encoder}, and "
             f"{encoder.folder} holds another. Set DST_ENCODER to a folder with that one, or unset it."

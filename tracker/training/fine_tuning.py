@@ -1,31 +1,23 @@
-"""Fine-tune a trained model on a user's labelled dialogues, and measure what that gains."""
+"""Train on a user's labelled dialogues, and measure what that gains."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from ontology_store.encoder import default_encoder
 from ontology_store.errors import InvalidInputError
 from ontology_store.memory import MemorySnapshot
-from ontology_store.schema import Ontology
 from tracker.dialogue import Corpus, Dialogue
 from tracker.evaluation import Report, evaluate, read_labels
-from tracker.models.description import SHIPPED, read_description
-from tracker.models.hybrid.scene import Stage
+from tracker.models.description import SHIPPED
+from tracker.models.loading import encoder_of
 from tracker.tracker import Tracker
-from tracker.training.learner import Step
-from tracker.training.loop import choose_device
-from tracker.training.recipe import Settings
-from tracker.training.run import check_out_folder, train
-from tracker.training.sampling import Source, VectorCache
+from tracker.training.course import Portion
+from tracker.training.run import Job, train
+from tracker.training.vectors import VectorCache
 
 _FEWEST_DIALOGUES = 5
 _HELD_OUT = 0.2
-_BATCH = 16
-_EPOCHS = 12
-_STEPS = (60, 3000)
-_UNLIST = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +25,7 @@ class Gain:
     """Scores on the dialogues that were held out of training."""
 
     before: Report
+    """Of the model that training started from, or else of the shipped one."""
     after: Report
 
 
@@ -48,30 +41,26 @@ def _split(dialogues: Sequence[Dialogue]) -> tuple[list[Dialogue], list[Dialogue
     return labelled[cut:], labelled[:cut]
 
 
-def fine_tune(
-    ontology: Ontology,
-    dialogues: Sequence[Dialogue],
-    out: Path,
-    start: Path | None = None,
-    device: str = "cpu",
-    steps: int | None = None,
-    report: Callable[[Step], None] = lambda step: None,
-) -> Gain:
-    """`start` is the model to begin from; by default the shipped one. States are the only labels needed."""
-    stage, start = Stage(default_encoder()), start or SHIPPED
-    snapshot = MemorySnapshot(ontology, VectorCache(stage.encoder))
-    read_labels(snapshot, dialogues)
-    training, held_out = _split(dialogues)
-    check_out_folder(out)
-    choose_device(device)
-    before = evaluate(Tracker(snapshot, start), snapshot, held_out)
-    source = Source(stage, Corpus(ontology, tuple(training)), 1, _UNLIST)
-    settings = Settings(
-        steps=steps or min(max(_EPOCHS * len(source.examples) // _BATCH, _STEPS[0]), _STEPS[1]),
-        batch=_BATCH,
-        encoder_rate=4e-5,
-        rate=4e-4,
-        temperature=read_description(start, stage.encoder).temperature,
-    )
-    train(lambda _: [source], settings, out, start, device, report)
-    return Gain(before, evaluate(Tracker(snapshot, out), snapshot, held_out))
+def _in_memory(corpus: Corpus, model: Path) -> MemorySnapshot:
+    return MemorySnapshot(corpus.ontology, VectorCache(encoder_of(model)))
+
+
+def _scored(corpus: Corpus, model: Path) -> Report:
+    snapshot = _in_memory(corpus, model)
+    return evaluate(Tracker(snapshot, model), snapshot, corpus.dialogues)
+
+
+def from_shipped(job: Job) -> Job:
+    """The default model goes on from the shipped one, unless the job names another."""
+    return replace(job, start=job.start or SHIPPED) if job.architecture == "hybrid" else job
+
+
+def fine_tune(corpus: Corpus, job: Job) -> Gain:
+    """States are the only labels needed."""
+    job = from_shipped(job)
+    read_labels(_in_memory(corpus, SHIPPED), corpus.dialogues)
+    training, held_out = (replace(corpus, dialogues=tuple(part)) for part in _split(corpus.dialogues))
+    job.check()
+    before = _scored(held_out, job.start or SHIPPED)
+    train([Portion(training)], job)
+    return Gain(before, _scored(held_out, job.out))

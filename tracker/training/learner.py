@@ -1,6 +1,5 @@
-"""One process's part in training: its batches, its optimisers and their checkpoint."""
+"""One process's part in training: its optimisers and their checkpoint."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -9,14 +8,10 @@ from typing import Any
 import torch
 
 from ontology_store.errors import InvalidInputError
-from tracker.models.hybrid.network import Network
-from tracker.models.hybrid.scene import Stage
-from tracker.training.recipe import Settings
-from tracker.training.sampling import Batches, Source
-from tracker.training.step import forward
+from tracker.training.course import Course
+from tracker.training.settings import Settings
 
 _SMALLEST_MATRIX = 32
-_WARM_UP = 0.02
 _MAX_GRADIENT = 2.0
 
 
@@ -29,14 +24,15 @@ class Step:
     """The share of the batch's turns that came out wholly right."""
 
 
-def _optimisers(network: Network, settings: Settings) -> list[torch.optim.Optimizer]:
-    """Muon for the matrices that start at random, which it trains in fewer steps; AdamW for the rest."""
+def _optimisers(network: torch.nn.Module, settings: Settings) -> list[torch.optim.Optimizer]:
+    """Muon trains the matrices that start at random in fewer steps. AdamW takes the rest."""
     groups: dict[str, list[torch.nn.Parameter]] = {"encoder": [], "matrices": [], "rest": []}
     for name, weight in network.named_parameters():
-        is_matrix = weight.dim() == 2 and min(weight.shape) >= _SMALLEST_MATRIX
-        groups["encoder" if name.startswith("encode.") else "matrices" if is_matrix else "rest"].append(
-            weight
+        for_muon = (
+            settings.optimiser == "muon" and weight.dim() == 2 and min(weight.shape) >= _SMALLEST_MATRIX
         )
+        group = "encoder" if name.startswith("encode.") else "matrices" if for_muon else "rest"
+        groups[group].append(weight)
     adam = [
         {"params": groups["encoder"], "peak": settings.encoder_rate},
         {"params": groups["rest"], "peak": settings.rate},
@@ -49,30 +45,30 @@ def _optimisers(network: Network, settings: Settings) -> list[torch.optim.Optimi
 
 
 class Learner:
-    def __init__(self, network: Network, stage: Stage, sources: Sequence[Source], settings: Settings) -> None:
-        self.network = network.train()
+    def __init__(self, course: Course, settings: Settings, data: str) -> None:
+        """`data` tells this run's corpora from those of another, whose checkpoint must not be resumed."""
+        self.network = course.network.train()
         self.settings = settings
-        self.batches = Batches(sources, settings.batch, settings.seed)
-        self._stage = stage
-        self._optimisers = _optimisers(network, settings)
-        learnt_with = settings.model_dump_json(exclude={"temperature", "processes"})
-        self._run = f"{learnt_with} {[len(source.examples) for source in sources]}"
+        self.data = data
+        self._course = course
+        self._optimisers = _optimisers(self.network, settings)
+        self._run = f"{settings.model_dump_json(exclude={'temperature', 'processes'})} {data}"
 
     def learn(self, step: int) -> Step:
-        batch, progress = self.batches[step], step / self.settings.steps
-        random = Random(f"{self.settings.seed} network {step}")
+        settings = self.settings
+        random = Random(f"{settings.seed} network {step}")
         torch.manual_seed(random.getrandbits(32))
-        _, parts, correct = forward(self.network, self._stage, batch, max(0.3, 1 - 2 * progress), random)
-        loss = torch.stack(list(parts.values())).sum()
-        loss.backward()  # type: ignore[no-untyped-call]
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT * len(batch))
-        rate = min((step + 1) / self.settings.steps / _WARM_UP, 1 - progress)
+        attempt = self._course.attempt(step, random)
+        attempt.loss.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MAX_GRADIENT * attempt.turns)
+        rate = min((step + 1) / settings.steps / settings.warm_up, 1 - step / settings.steps)
         for optimiser in self._optimisers:
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * rate
             optimiser.step()
         self.network.zero_grad()
-        return Step(step + 1, self.settings.steps, loss.item() / len(batch), correct / len(batch))
+        turns = attempt.turns
+        return Step(step + 1, settings.steps, attempt.loss.item() / turns, attempt.right / turns)
 
     def save(self, checkpoint: Path, done: int) -> None:
         partial = checkpoint.with_suffix(".partial")

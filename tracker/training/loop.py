@@ -6,34 +6,22 @@ takes whole steps, and updates the shared weights without waiting for the others
 
 import multiprocessing
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
 
 import torch
 
-from ontology_store.encoder import default_encoder
-from ontology_store.errors import InvalidInputError, ModelError
-from tracker.models.hybrid.network import Network
-from tracker.models.hybrid.scene import Stage
+from ontology_store.errors import ModelError
+from tracker.training.course import Course
 from tracker.training.learner import Learner, Step
-from tracker.training.recipe import Settings
-from tracker.training.sampling import Source
+from tracker.training.settings import Settings
 
-# Each process reads its own sources, so this must survive pickling.
-ReadSources = Callable[[Stage], Sequence[Source]]
+# Each process makes its own batches, so this must survive pickling.
+OpenCourse = Callable[[], Course]
 
 _CHECKPOINT_SECONDS = 60
-
-
-def choose_device(name: str) -> torch.device:
-    try:
-        device = torch.device(name)
-        torch.zeros(1, device=device)
-    except (AssertionError, RuntimeError) as error:
-        raise InvalidInputError(f'torch cannot use the device "{name}" here. Use --device cpu.') from error
-    return device
 
 
 def _steps(taken: "Synchronized[int]", total: int) -> Iterator[int]:
@@ -47,11 +35,17 @@ def _steps(taken: "Synchronized[int]", total: int) -> Iterator[int]:
 
 
 def _assist(
-    network: Network, read: ReadSources, settings: Settings, checkpoint: Path, taken: "Synchronized[int]"
+    network: torch.nn.Module,
+    open_course: OpenCourse,
+    settings: Settings,
+    data: str,
+    checkpoint: Path,
+    taken: "Synchronized[int]",
 ) -> None:
     torch.set_num_threads(1)
-    stage = Stage(default_encoder())
-    learner = Learner(network, stage, read(stage), settings)
+    course = open_course()
+    course.network = network
+    learner = Learner(course, settings, data)
     learner.resume(checkpoint, weights=False)
     parent = multiprocessing.parent_process()
     for step in _steps(taken, settings.steps):
@@ -62,7 +56,9 @@ def _assist(
 
 
 @contextmanager
-def _assisted(learner: Learner, read: ReadSources, checkpoint: Path, first: int) -> Iterator[Iterator[int]]:
+def _assisted(
+    learner: Learner, open_course: OpenCourse, checkpoint: Path, first: int
+) -> Iterator[Iterator[int]]:
     """This process's steps, while the other processes take the rest."""
     network, settings, threads = learner.network, learner.settings, torch.get_num_threads()
     if settings.processes == 1 or not next(network.parameters()).is_cpu:
@@ -70,7 +66,7 @@ def _assisted(learner: Learner, read: ReadSources, checkpoint: Path, first: int)
         return
     spawn = multiprocessing.get_context("spawn")
     taken = spawn.Value("i", first)
-    job = (network.share_memory(), read, settings, checkpoint, taken)
+    job = (network.share_memory(), open_course, settings, learner.data, checkpoint, taken)
     others = [spawn.Process(target=_assist, args=job, daemon=True) for _ in range(settings.processes - 1)]
     torch.set_num_threads(1)
     try:
@@ -87,9 +83,9 @@ def _assisted(learner: Learner, read: ReadSources, checkpoint: Path, first: int)
         raise ModelError("A training process failed. Run the same command again to resume.")
 
 
-def fit(learner: Learner, read: ReadSources, checkpoint: Path, report: Callable[[Step], None]) -> None:
+def fit(learner: Learner, open_course: OpenCourse, checkpoint: Path, report: Callable[[Step], None]) -> None:
     saved_at = time.monotonic()
-    with _assisted(learner, read, checkpoint, learner.resume(checkpoint)) as steps:
+    with _assisted(learner, open_course, checkpoint, learner.resume(checkpoint)) as steps:
         for step in steps:
             result = learner.learn(step)
             if time.monotonic() - saved_at > _CHECKPOINT_SECONDS:

@@ -1,6 +1,6 @@
 """Small torch layers that export to ONNX, and whose results do not depend on padding."""
 
-from functools import cache, cached_property
+from functools import cached_property
 
 import torch
 from torch import Tensor, nn
@@ -10,25 +10,6 @@ ENCODED = 384
 WIDTH = 128
 
 ABSENT = -1e4
-
-
-def mean(states: Tensor, mask: Tensor) -> Tensor:
-    return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-
-
-@cache
-def _has_bfloat16(device: str) -> bool:
-    if device == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
-
-
-def coarsely(layer: nn.Module, x: Tensor, *others: Tensor) -> Tensor:
-    """A heavy layer trains in bfloat16 where the hardware has it. Elsewhere that is far slower."""
-    device = x.device.type
-    with torch.autocast(device, torch.bfloat16, enabled=layer.training and _has_bfloat16(device)):
-        result: Tensor = layer(x, *others)
-    return result.float()
 
 
 def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:

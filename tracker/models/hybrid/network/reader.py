@@ -5,10 +5,11 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, normalize
 
 from tracker.models.hybrid.features import NAME, SLOT_FEATURES, TEXT, TOKEN_FEATURES
-from tracker.models.hybrid.network.layers import ENCODED, WIDTH, BiGru, Groups, coarsely, mean, mirror, mlp
+from tracker.models.hybrid.network.layers import ENCODED, WIDTH, BiGru, Groups, mirror, mlp
 from tracker.models.hybrid.profiles import PROBE_GROUPS
 from tracker.models.hybrid.signatures import ACTS
 from tracker.models.hybrid.tagging import ROLES
+from tracker.models.layers import coarsely, mean
 
 HEADS = 4
 

@@ -4,9 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, normalize
 
-from tracker.models.hybrid.network.layers import ENCODED, WIDTH, Groups, mean, mlp
+from tracker.models.hybrid.network.layers import ENCODED, WIDTH, Groups, mlp
 from tracker.models.hybrid.routing import TOPIC_FEATURES
 from tracker.models.hybrid.signatures import ACTS
+from tracker.models.layers import mean
 
 
 class Router(nn.Module):

@@ -5,8 +5,9 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, normalize, softplus
 
 from tracker.models.hybrid.candidates import Source
-from tracker.models.hybrid.network.layers import ENCODED, WIDTH, Groups, coarsely, mean, mlp
+from tracker.models.hybrid.network.layers import ENCODED, WIDTH, Groups, mlp
 from tracker.models.hybrid.scoring import CANDIDATE_FEATURES, PLACES, RANKS
+from tracker.models.layers import coarsely, mean
 
 
 class Scorer(nn.Module):

@@ -5,11 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 from random import Random
 
-import numpy as np
-
-from ontology_store.encoder import Encoder
 from ontology_store.errors import InvalidInputError
-from ontology_store.lookup import Vectors
 from ontology_store.memory import MemorySnapshot
 from ontology_store.schema import DONTCARE, Ontology
 from ontology_store.text import content_words, spoken_name
@@ -17,25 +13,13 @@ from tracker.dialogue import Corpus
 from tracker.models.base import USER
 from tracker.models.hybrid.runtime import WINDOW
 from tracker.models.hybrid.scene import Stage
-from tracker.training.examples import Example, examples
-from tracker.training.misremembering import misremembered
-from tracker.training.rescoping import Rivals, rescope
-from tracker.training.rewording import after_question, reword, shortened, with_slip
+from tracker.training.hybrid.examples import Example, examples
+from tracker.training.hybrid.misremembering import misremembered
+from tracker.training.hybrid.rescoping import Rivals, rescope
+from tracker.training.hybrid.rewording import after_question, reword, shortened, with_slip
+from tracker.training.vectors import VectorCache
 
 _BATCHES_A_POOL = 24
-
-
-class VectorCache:
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
-        self._known: dict[str, Vectors] = {}
-
-    def __call__(self, texts: Sequence[str]) -> Vectors:
-        if new := list(dict.fromkeys(text for text in texts if text not in self._known)):
-            self._known.update(zip(new, self._encoder.encode(new), strict=True))
-        return np.array([self._known[text] for text in texts], np.float32).reshape(
-            -1, self._encoder.dimension
-        )
 
 
 def _texts(ontology: Ontology) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Any
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from ontology_store.runtime import Array
-from tracker.training.graphs import OPSET, write_without_weights
+from tracker.training.hybrid.graphs import OPSET, write_without_weights
 
 _FUSED = ("BiasGelu", "DynamicQuantizeMatMul", "MultiHeadAttention")
 

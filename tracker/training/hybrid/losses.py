@@ -16,8 +16,8 @@ from tracker.models.hybrid.network.layers import ABSENT, Groups
 from tracker.models.hybrid.routing import topics
 from tracker.models.hybrid.scene import padded
 from tracker.models.hybrid.signatures import ACTS
-from tracker.training.examples import Example
-from tracker.training.targets import UNKNOWN, choices, stirs, tag_targets
+from tracker.training.hybrid.examples import Example
+from tracker.training.hybrid.targets import UNKNOWN, choices, stirs, tag_targets
 
 Tensors = Mapping[str, Tensor]
 Rows = Sequence[Sequence[Row]]

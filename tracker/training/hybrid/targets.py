@@ -12,7 +12,7 @@ from tracker.context import Held
 from tracker.models.hybrid.candidates import Candidate, held_keys, pools
 from tracker.models.hybrid.features import Row
 from tracker.models.hybrid.tagging import BEGIN, INSIDE, OUTSIDE, ROLES
-from tracker.training.examples import Example
+from tracker.training.hybrid.examples import Example
 
 UNKNOWN = -100
 

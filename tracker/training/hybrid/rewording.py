@@ -7,7 +7,7 @@ from random import Random
 from ontology_store.text import identity_key
 from tracker.context import Held, HeldState, Remembered
 from tracker.models.base import SYSTEM, USER, Span
-from tracker.training.examples import Example, Label
+from tracker.training.hybrid.examples import Example, Label
 
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _LONGEST = 800

@@ -11,8 +11,8 @@ from ontology_store.schema import Domain, Ontology, Slot, Value
 from ontology_store.text import content_words, identity_key, loose_key
 from tracker.models.base import USER
 from tracker.scope import JoinedValues, ScopedSnapshot
-from tracker.training.examples import Example, offered
-from tracker.training.rewording import words_of
+from tracker.training.hybrid.examples import Example, offered
+from tracker.training.hybrid.rewording import words_of
 
 _KEPT_VALUES = 30
 _NEIGHBOURHOOD = 4

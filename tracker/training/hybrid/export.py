@@ -6,19 +6,19 @@ from pathlib import Path
 from random import Random
 
 import torch
-from safetensors.torch import load_file, save
 
 from ontology_store.encoder import GRAPH, NAME
-from tracker.models.description import DESCRIPTION, WEIGHTS, Description, read_description
+from tracker.models.description import Description, read_description
 from tracker.models.hybrid.network import Network
 from tracker.models.hybrid.network.bert import Bert
 from tracker.models.hybrid.quantising import quantised
 from tracker.models.hybrid.scene import Stage
 from tracker.models.hybrid.signatures import OUTPUTS
-from tracker.training.encoder_graph import export_encoder
-from tracker.training.examples import Example
-from tracker.training.graphs import export_graph
-from tracker.training.step import arguments, forward
+from tracker.models.torch_weights import load_weights, save_weights
+from tracker.training.hybrid.encoder_graph import export_encoder
+from tracker.training.hybrid.examples import Example
+from tracker.training.hybrid.graphs import export_graph
+from tracker.training.hybrid.step import arguments, forward
 
 
 def export(
@@ -34,15 +34,13 @@ def export(
         export_graph(getattr(network, call), inputs, OUTPUTS[call], folder / f"{call}.onnx")
     tuned = {name: weight.numpy() for name, weight in network.encode.bert.state_dict().items()}
     export_encoder(quantised(tuned), network.encode.bert.config, folder / "encode.onnx")
-    # Written here, because `save_file` makes a file that only its owner can read.
-    (folder / WEIGHTS).write_bytes(save({name: w.half() for name, w in network.state_dict().items()}))
-    description = Description(
+    save_weights(network, folder)
+    Description(
         encoder=NAME,
         encoder_fingerprint=stage.encoder.fingerprint,
         pooling=stage.encoder.pooling,
         temperature=temperature,
-    )
-    (folder / DESCRIPTION).write_text(description.model_dump_json(indent=2) + "\n")
+    ).write(folder)
 
 
 def export_bert(stage: Stage, path: Path = GRAPH) -> None:
@@ -57,5 +55,5 @@ def load_network(stage: Stage, folder: Path | None) -> Network:
     network = Network(stage.encoder.folder)
     if folder is not None:
         read_description(folder, stage.encoder)
-        network.load_state_dict(load_file(folder / WEIGHTS))
+        load_weights(network, folder)
     return network

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 
 from tracker.context import Held
-from tracker.training.examples import Example
+from tracker.training.hybrid.examples import Example
 
 
 def _wrong_value(example: Example, slot: str, random: Random) -> tuple[Held, ...]:

@@ -13,15 +13,15 @@ from tracker.models.hybrid.beliefs import Routing, routings
 from tracker.models.hybrid.candidates import STIRRED, gather
 from tracker.models.hybrid.features import Row, make_row, read_inputs
 from tracker.models.hybrid.network import Network
-from tracker.models.hybrid.network.layers import coarsely
 from tracker.models.hybrid.routing import LIKELY, route_inputs
 from tracker.models.hybrid.scene import Scene, Stage, token_inputs
 from tracker.models.hybrid.scoring import score_inputs
 from tracker.models.hybrid.signatures import OUTPUTS
 from tracker.models.hybrid.tagging import Tagged, tagged_spans
-from tracker.training import losses
-from tracker.training.examples import Example
-from tracker.training.targets import stirs
+from tracker.models.layers import coarsely
+from tracker.training.hybrid import losses
+from tracker.training.hybrid.examples import Example
+from tracker.training.hybrid.targets import stirs
 
 # Few distinct shapes, so that the matrix library can reuse its compiled kernels.
 _LENGTH_STEP = 4

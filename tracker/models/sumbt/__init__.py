@@ -1,0 +1,1 @@
+"""SUMBT (Lee, Lee and Kim, 2019) and its three baselines. Equations are numbered as in the paper."""

@@ -1,0 +1,1 @@
+"""How SUMBT and its baselines learn."""
