@@ -2,11 +2,14 @@
 
 import csv
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
 from ontology_store.errors import InvalidInputError
+from tracker.corpora.convlab import read_convlab
 from tracker.corpora.dstc2 import read_dstc2
 from tracker.corpora.hwu import read_hwu
 from tracker.corpora.multidogo import read_multidogo
@@ -21,6 +24,8 @@ from tracker.dialogue import Corpus
 
 SPLITS = ("train", "dev", "test")
 
+# The readers index straight into the published layout, so any other fails in one of these ways.
+_MALFORMED = (csv.Error, zlib.error, AttributeError, BadZipFile, EOFError, LookupError, TypeError, ValueError)
 _MULTIWOZ = "schema-2.2.json, 2.1-star/{train,dev,test}.tsv"
 
 
@@ -40,6 +45,7 @@ FORMATS: Mapping[str, Format] = {
     "woz": Format(read_woz, "ontology_dstc2_en.json and woz_{train,validate,test}_en.json"),
     "sim": Format(read_sim, "{train,dev,test}.json, or sim-R/ and sim-M/ with those"),
     "dstc2": Format(read_dstc2, "ontology_dstc2.json and {train,dev,test}.jsonl.gz"),
+    "convlab": Format(read_convlab, "data.zip, or its ontology.json and dialogues.json"),
     "restaurant8k": Format(read_restaurant8k, "train_0.json and test.json"),
     "snips": Format(read_snips, "a folder an intent, with train_INTENT_full.json and validate_INTENT.json"),
     "hwu": Format(read_hwu, "trainset/ and testset/csv/, each with a SCENARIO_INTENT.csv an intent"),
@@ -53,17 +59,25 @@ def read_corpus(format: str, folder: Path, split: str = "train") -> Corpus:
         raise InvalidInputError(f'No corpus format "{format}". Choose from: {", ".join(FORMATS)}')
     if split not in SPLITS:
         raise InvalidInputError(f'No split "{split}". Choose from: {", ".join(SPLITS)}')
-    reader = FORMATS[format]
-    problem = f"Cannot read a {format} corpus in {folder}"
-    try:
-        corpus = reader.read(folder, split)
-    except OSError as error:
-        cause = f"{error.strerror}: {error.filename}"
-        raise InvalidInputError(f"{problem} ({cause}). Expected {reader.expects}") from error
-    except (csv.Error, zlib.error, AttributeError, EOFError, LookupError, TypeError, ValueError) as error:
-        # The readers index straight into the published layout, so any other fails in one of these ways.
-        cause = f"{type(error).__name__}: {error}"
-        raise InvalidInputError(f"{problem} ({cause}). Expected {reader.expects}") from error
+    with reading(format, folder):
+        corpus = FORMATS[format].read(folder, split)
     if not corpus.dialogues:
-        raise InvalidInputError(f"{problem} (no dialogues). Expected {reader.expects}")
+        raise _unreadable(format, folder, "no dialogues")
     return corpus
+
+
+@contextmanager
+def reading(format: str, folder: Path) -> Iterator[None]:
+    """Turns a reader's failure into an error that says what the folder must hold."""
+    try:
+        yield
+    except OSError as error:
+        raise _unreadable(format, folder, f"{error.strerror}: {error.filename}") from error
+    except _MALFORMED as error:
+        raise _unreadable(format, folder, f"{type(error).__name__}: {error}") from error
+
+
+def _unreadable(format: str, folder: Path, cause: str) -> InvalidInputError:
+    return InvalidInputError(
+        f"Cannot read a {format} corpus in {folder} ({cause}). Expected {FORMATS[format].expects}"
+    )

@@ -3,12 +3,13 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from ontology_store.schema import DONTCARE, Value
 from ontology_store.text import identity_key
+from tracker.dialogue import Message
 
 MOST_LISTED = 400
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -20,6 +21,16 @@ PRICE_RANGES = (Value("cheap"), Value("moderate"), Value("expensive"))
 
 def load_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def first_choice(cell: str) -> str:
+    """A few labels give alternatives ("4|5"), and a slot holds one value."""
+    return cell.partition("|")[0].strip()
+
+
+def opening_domain(turns: Iterable[Message]) -> str | None:
+    """That of the first slot to be filled."""
+    return next((slot.partition("-")[0] for turn in turns for slot in turn.state or ()), None)
 
 
 def commonest_values(said: Counter[str], key: Callable[[str], str] = identity_key) -> tuple[Value, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ontology_store.errors import InvalidInputError
-from tracker.corpora.labels import load_json
+from tracker.corpora.labels import load_json, opening_domain
 from tracker.corpora.multiwoz.ontology import read_ontology
 from tracker.corpora.multiwoz.states import Labels
 from tracker.corpora.multiwoz.tables import STAR, Row, dialogue_rows, untokenise
@@ -62,5 +62,4 @@ def _dialogue(name: str, rows: Iterable[Row], state: Callable[[Row], State]) -> 
         if system := untokenise(row["System Response"]):
             turns.append(Message("system", system))
         turns.append(Message("user", untokenise(row["User Utterance"]), state=state(row)))
-    topic = next((slot.partition("-")[0] for turn in turns for slot in turn.state or ()), None)
-    return Dialogue(tuple(turns), name.removesuffix(".json"), topic=topic)
+    return Dialogue(tuple(turns), name.removesuffix(".json"), topic=opening_domain(turns))

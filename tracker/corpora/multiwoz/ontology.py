@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontology_store.schema import Domain, Ontology, Slot, SlotType, Value
-from tracker.corpora.labels import AREAS, PRICE_RANGES, commonest_values, load_json
-from tracker.corpora.multiwoz.states import JUNK, NO_PREFERENCE, first_choice, name_key
+from tracker.corpora.labels import AREAS, PRICE_RANGES, commonest_values, first_choice, load_json
+from tracker.corpora.multiwoz.states import JUNK, NO_PREFERENCE, name_key
 from tracker.corpora.multiwoz.tables import STAR, dialogue_rows, slot_key
 
 _CHOICES = {

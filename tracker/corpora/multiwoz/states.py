@@ -5,6 +5,7 @@ from functools import cache
 
 from ontology_store.schema import DONTCARE, Ontology, Slot
 from ontology_store.text import loose_key
+from tracker.corpora.labels import first_choice
 from tracker.corpora.multiwoz.tables import Row, slot_key
 
 NO_PREFERENCE = ("do not care", DONTCARE)
@@ -28,11 +29,6 @@ class Labels:
         cells = {slot_key(column): cell for column, cell in row.items()}
         values = {slot.id: self._value(key, cells.get(key, "")) for key, slot in self._slots.items()}
         return {slot: value for slot, value in values.items() if value}
-
-
-def first_choice(cell: str) -> str:
-    """A few labels give alternatives ("4|5"), and a slot holds one value."""
-    return cell.partition("|")[0].strip()
 
 
 def name_key(value: str) -> str:
