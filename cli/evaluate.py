@@ -1,7 +1,6 @@
 """`dst eval`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,8 +14,6 @@ from ontology_store.errors import InvalidInputError
 from ontology_store.names import quoted
 
 if TYPE_CHECKING:
-    from ontology_store import OntologyStore
-    from tracker.dialogue import Dialogue
     from tracker.evaluation import Report, Tally, WrongDialogue
 
 
@@ -43,6 +40,14 @@ def evaluate(
     split: Annotated[
         str | None, typer.Option(metavar="S", help="With --format: train, dev (the default) or test.")
     ] = None,
+    system_acts: Annotated[
+        bool | None,
+        typer.Option(
+            "--system-acts/--no-system-acts",
+            help="With --format: give the system's acts. By default only a joint model gets them.",
+            show_default=False,
+        ),
+    ] = None,
     worst: Annotated[int, typer.Option(min=0, metavar="N", help="How many wrong dialogues to list.")] = 10,
     db: Db = None,
     as_json: Json = False,
@@ -53,21 +58,25 @@ def evaluate(
 
     Example: dst eval corpora/woz --format woz --split test --json
     """
-    from tracker import Tracker, evaluation
+    from tracker.corpora import FORMATS
+    from tracker.evaluation import evaluate_corpus
 
     if not 0 <= min_accuracy <= 1:
         raise InvalidInputError(f"--min-accuracy is {min_accuracy:g}. Give a number from 0 to 1, like 0.75.")
-    with _labelled(file, corpus, split, db) as (store, dialogues), progress_bars() as progress:
-        ontology = store.snapshot()
-        # Faulty labels are reported before the wait for the model.
-        evaluation.read_labels(ontology, dialogues)
-        report = evaluation.evaluate(Tracker(store, model), ontology, dialogues, progress)
-    for slot, value in report.unfit_labels[:1]:
-        unfit = counted(len(report.unfit_labels), "label")
-        notice(
-            f"Scored as missed: {unfit} that the slot cannot hold, such as {quoted(value)} in {slot}.",
-            "yellow",
+    if corpus is not None:
+        with progress_bars() as progress:
+            report = evaluate_corpus(
+                corpus, Path(file), split or "dev", model, system_acts=system_acts, progress=progress
+            )
+    elif split is not None or system_acts is not None or Path(file).is_dir():
+        raise InvalidInputError(
+            f"A folder, --split or --[no-]system-acts needs --format. Choose from: {', '.join(FORMATS)}."
         )
+    else:
+        report = _evaluate_file(file, model, db)
+    # SGD's frames compare the words as said, so there such a label can be met.
+    if not report.by_services:
+        _point_out_unfit(report)
     if as_json:
         show_json(report.to_dict(worst))
     else:
@@ -77,37 +86,43 @@ def evaluate(
         raise typer.Exit(1)
 
 
-@contextmanager
-def _labelled(
-    file: str, corpus: str | None, split: str | None, db: str | None
-) -> Iterator[tuple["OntologyStore", Sequence["Dialogue"]]]:
-    from ontology_store import OntologyStore
-    from tracker.corpora import FORMATS, read_corpus
-    from tracker.dialogue import with_system, words_alone
+def _evaluate_file(file: str, model: str | None, db: str | None) -> "Report":
+    from tracker import Tracker, evaluation
     from tracker.dialogue_files import read_dialogues
 
-    if corpus is not None:
-        found = read_corpus(corpus, Path(file), split or "dev")
-        with OntologyStore(":memory:") as store:
-            with progress_bars() as progress:
-                store.import_ontology(found.ontology, progress=progress)
-            # A corpus's system acts are labels, which would otherwise reach the tracker as hints.
-            yield store, [with_system(dialogue, words_alone) for dialogue in found.dialogues]
-        return
-    if split is not None or Path(file).is_dir():
-        raise InvalidInputError(f"A folder or --split needs --format. Choose from: {', '.join(FORMATS)}.")
     dialogues = read_dialogues(file, labels=True)
-    with open_for_tracking(db) as store:
-        yield store, dialogues
+    with open_for_tracking(db) as store, progress_bars() as progress:
+        ontology = store.snapshot()
+        # Faulty labels are reported before the wait for the model.
+        evaluation.read_labels(ontology, dialogues)
+        return evaluation.evaluate(Tracker(store, model), ontology, dialogues, progress)
+
+
+def _point_out_unfit(report: "Report") -> None:
+    for slot, value in report.unfit_labels[:1]:
+        unfit = counted(len(report.unfit_labels), "label")
+        notice(
+            f"Scored as missed: {unfit} that the slot cannot hold, such as {quoted(value)} in {slot}.",
+            "yellow",
+        )
 
 
 def _score(share: float | None) -> str:
     return "-" if share is None else f"{share:.3f}"
 
 
+def _given(given: bool) -> str:
+    return "given" if given else "not given"
+
+
 def _show_report(report: "Report", worst: int) -> None:
     scores = {
         "Joint goal accuracy": report.joint_goal_accuracy,
+        **{
+            f"  {name} services, {counted(found.frames, 'frame')}": found.joint_goal_accuracy
+            for name, found in report.by_services.items()
+        },
+        "Slot F1": report.slot_f1,
         "Change precision": report.change_precision,
         "Change recall": report.change_recall,
         "Calibration error (ECE)": report.ece,
@@ -117,6 +132,8 @@ def _show_report(report: "Report", worst: int) -> None:
     }
     size = f"{counted(report.turns, 'turn')} of {counted(report.dialogues, 'dialogue')}"
     show_table((size, "Score"), [(name, _score(n)) for name, n in scores.items() if n is not None])
+    show("")
+    show(f"System acts were {_given(report.system_acts)}. Domains were {_given(report.domains_given)}.")
     _show_tallies("Operation", report.by_operation)
     _show_tallies("Slot", report.by_slot)
     for dialogue in report.worst[:worst]:

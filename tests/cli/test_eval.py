@@ -17,6 +17,7 @@ HALF_RIGHT = labelled({"restaurant-food": "Thai"}, {"restaurant-food": "greek"})
 def test_the_scores_as_json_and_the_least_accuracy(dst):
     report = dst("eval - --json --min-accuracy 0.5", stdin=HALF_RIGHT).json
     assert report["joint_goal_accuracy"] == report["change_precision"] == report["change_recall"] == 0.5
+    assert (report["slot_f1"], report["system_acts"], report["domains_given"]) == (0.5, False, False)
     assert 0 <= report["ece"] <= 0.5
     assert report["worst"][0]["mistakes"] == [{"slot": "restaurant-food", "expected": "greek", "got": "thai"}]
     failed = dst("eval - --json --min-accuracy 0.51", 1, HALF_RIGHT)
@@ -27,6 +28,8 @@ def test_the_scores_as_json_and_the_least_accuracy(dst):
 def test_the_scores_as_tables(dst):
     out = dst("eval -", stdin=HALF_RIGHT).out
     assert re.search(r"^Joint goal accuracy +0\.500$", out, re.M)
+    assert re.search(r"^Slot F1 +0\.500$", out, re.M)
+    assert "System acts were not given. Domains were not given." in out
     assert re.search(r"^restaurant-food +2 +2 +0\.500 +0\.500$", out, re.M)
     assert out.endswith(f"1 of 1 turn wrong\n  turn 1: {THAI}\n  restaurant-food: expected greek, got thai\n")
 
@@ -57,6 +60,7 @@ def test_a_corpus_is_tracked_against_its_own_ontology(dst, tmp_path):
         ("-", labelled({"restaurant-fod": "thai"}), "Did you mean restaurant-food"),
         ("- --min-accuracy 75", HALF_RIGHT, "from 0 to 1"),
         ("- --split test", HALF_RIGHT, "needs --format"),
+        ("- --no-system-acts", HALF_RIGHT, "needs --format"),
         (".", "", "needs --format"),
         (". --format wooz", "", "Choose from: written"),
     ],

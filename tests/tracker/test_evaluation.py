@@ -56,6 +56,8 @@ def test_a_report_worked_out_by_hand(store):
 
     assert (report.dialogues, report.turns, report.joint_goal_accuracy) == (2, 5, 2 / 5)
     assert (report.change_precision, report.change_recall) == (3 / 4, 3 / 5)
+    # The labels have 3 + 4 pairs and the tracker 4 + 3, of which 3 + 2 are shared.
+    assert (report.pairs, report.slot_f1) == (Tally(7, 5, 7, 5), 5 / 7)
     # The top bin holds 0.95, 1 and 1, all right. Another holds 0.65 and 0.61, of which one is right.
     assert report.ece == pytest.approx((0.05 + 0.26) / 5)
     assert report.by_operation == {
@@ -76,6 +78,50 @@ def test_a_report_worked_out_by_hand(store):
         WrongDialogue("#1", 2, 1, 1, "words", (Mistake(DIETS, ["halal"], ["halal", "vegan"]),)),
     )
     assert (report.intent_accuracy, report.affirm) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("label", "state", "right", "slot_f1"),
+    [
+        ({}, {}, True, 1),
+        ({AREA: "dontcare"}, {AREA: "dontcare"}, True, 1),
+        ({AREA: "dontcare"}, {}, False, 0),
+        ({}, {AREA: "dontcare"}, False, 0),
+        # One slot too many: precision is 1/2 and recall 1.
+        ({FOOD: "thai"}, {FOOD: "thai", AREA: "north"}, False, 2 / 3),
+        # A wrong value counts against both: precision is 1/2 and recall 1/3.
+        ({FOOD: "thai", AREA: "north", PEOPLE: "2"}, {FOOD: "thai", AREA: "south"}, False, 0.4),
+        ({NAME: "the blue moon"}, {NAME: "blue moon"}, False, 0),
+        ({PEOPLE: "4|5"}, {PEOPLE: "4"}, False, 0),
+        ({TIME: "17:30>16:30"}, {TIME: "17:30"}, False, 0),
+    ],
+)
+def test_a_turn_is_right_only_if_its_whole_state_is(store, label, state, right, slot_f1):
+    report = scored(store, ([user(label)], [got(state)]))
+    assert (report.joint_goal_accuracy, report.slot_f1) == (right, pytest.approx(slot_f1))
+
+
+def test_a_late_change_is_right_but_was_not_found(store):
+    thai = {FOOD: "thai"}
+    report = scored(store, ([user(thai)] * 3, [got({}), got(thai), got(thai)]))
+    assert (report.change_precision, report.change_recall, report.joint_goal_accuracy) == (1, 0, 2 / 3)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "ece"),
+    [
+        # In one bin the errors offset each other: |0.51 + 0.59 - 1| / 2.
+        (0.51, 0.59, 0.05),
+        # In two they do not: (0.41 + 0.61) / 2.
+        (0.59, 0.61, 0.51),
+        # Certainty belongs to the top bin: |0.9 + 1 - 1| / 2.
+        (0.9, 1.0, 0.45),
+    ],
+)
+def test_calibration_error_has_ten_bins(store, right, wrong, ece):
+    changes = Change(FOOD, "set", "thai", None, right), Change(AREA, "set", "north", None, wrong)
+    report = scored(store, ([user({FOOD: "thai"})], [got({FOOD: "thai", AREA: "north"}, *changes)]))
+    assert report.ece == pytest.approx(ece)
 
 
 def test_labels_are_brought_to_the_form_of_their_slot(store):
@@ -156,6 +202,7 @@ def test_swapping_labels_and_predictions_swaps_precision_and_recall(store, pairs
         for gold, predicted in (zip(*pairs, strict=True), zip(*(pair[::-1] for pair in pairs), strict=True))
     )
     assert one.joint_goal_accuracy == other.joint_goal_accuracy
+    assert one.slot_f1 == other.slot_f1
     assert one.change_precision == other.change_recall
     assert all(tally.recall == other.by_operation[name].precision for name, tally in one.by_operation.items())
 
@@ -170,6 +217,13 @@ def test_evaluate_tracks_and_reports_progress(store):
     report = evaluate(Tracker(store), store.snapshot(), dialogues, lambda *step: told.append(step))
     assert report.joint_goal_accuracy == 1
     assert told[-1] == ("Tracking", 1, 1)
+
+
+def test_a_mistake_is_carried_into_later_turns(store):
+    turns = [user({FOOD: "greek"}, text=text) for text in ("I want a restaurant with thai food", "Thank you")]
+    report = evaluate(Tracker(store), store.snapshot(), [parse_dialogue(turns, labels=True)])
+    assert report.joint_goal_accuracy == 0
+    assert report.pairs == Tally(predicted=2, labelled=2)
 
 
 def test_it_imports_neither_faiss_nor_torch():

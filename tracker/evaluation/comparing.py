@@ -20,6 +20,11 @@ def differing(first: State, second: State) -> list[str]:
     return [slot for slot in {**first, **second} if _keys(first.get(slot)) != _keys(second.get(slot))]
 
 
+def pairs(state: State) -> set[tuple[str, str]]:
+    """Each value of a list makes a pair of its own with the slot."""
+    return {(slot, key) for slot, value in state.items() for key in _keys(value)}
+
+
 def operations(before: State, after: State) -> Iterator[tuple[str, str, str | None]]:
     """Each step from one state to the next: its operation, slot and value."""
     for slot in differing(before, after):

@@ -1,7 +1,7 @@
 """What an evaluation finds. Every score lies between 0 and 1."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 
@@ -35,6 +35,12 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
+class FrameScore:
+    frames: int
+    joint_goal_accuracy: float | None
+
+
+@dataclass(frozen=True, slots=True)
 class Mistake:
     slot: str
     expected: str | list[str] | None
@@ -59,6 +65,8 @@ class Report:
     turns: int
     """Those with a `state` label."""
     joint_goal_accuracy: float
+    pairs: Tally
+    """Over the (slot, value) pairs of every scored turn's state."""
     changes: Tally
     ece: float
     by_operation: Mapping[str, Tally]
@@ -68,6 +76,17 @@ class Report:
     worst: tuple[WrongDialogue, ...]
     """Every dialogue with a wrong turn; those with most come first."""
     unfit_labels: tuple[tuple[str, str], ...]
+    system_acts: bool
+    """Whether the tracker was given any."""
+    domains_given: bool
+    by_services: Mapping[str, FrameScore] = field(default_factory=dict)
+    """For SGD alone: `all`, and those `seen` and `unseen` in its training split."""
+
+    @property
+    def slot_f1(self) -> float:
+        """With every state empty on both sides, nothing was wrong."""
+        total = self.pairs.predicted + self.pairs.labelled
+        return 2 * self.pairs.right / total if total else 1.0
 
     @property
     def change_precision(self) -> float:
@@ -82,12 +101,16 @@ class Report:
         return {
             "dialogues": self.dialogues,
             "turns": self.turns,
+            "system_acts": self.system_acts,
+            "domains_given": self.domains_given,
             "joint_goal_accuracy": self.joint_goal_accuracy,
+            "slot_f1": self.slot_f1,
             "change_precision": self.change_precision,
             "change_recall": self.change_recall,
             "ece": self.ece,
             "intent_accuracy": self.intent_accuracy,
             "affirm": self.affirm and self.affirm.to_dict(),
+            "by_services": {name: asdict(score) for name, score in self.by_services.items()},
             "by_operation": {name: tally.to_dict() for name, tally in self.by_operation.items()},
             "by_slot": {name: tally.to_dict() for name, tally in self.by_slot.items()},
             "worst": [asdict(item) for item in self.worst[:worst]],

@@ -7,7 +7,14 @@ from ontology_store.changes import Progress, no_progress
 from ontology_store.lookup import Snapshot
 from tracker.dialogue import Dialogue, State
 from tracker.dialogue_files import CHUNK
-from tracker.evaluation.comparing import OPERATIONS, bears_out, calibration_error, differing, operations
+from tracker.evaluation.comparing import (
+    OPERATIONS,
+    bears_out,
+    calibration_error,
+    differing,
+    operations,
+    pairs,
+)
 from tracker.evaluation.labels import Expected, Labelled, read_labels
 from tracker.evaluation.report import Mistake, Report, Tally, WrongDialogue
 from tracker.results import DialogueResult, TurnResult
@@ -19,7 +26,7 @@ def evaluate(
 ) -> Report:
     """`ontology` is the one that the tracker sees. The labels are checked before any turn is tracked."""
     labelled = read_labels(ontology, dialogues)
-    return score(labelled, _results(tracker, labelled, progress))
+    return score(labelled, track_all(tracker, labelled, progress))
 
 
 def score(labelled: Sequence[Labelled], results: Iterable[DialogueResult]) -> Report:
@@ -27,10 +34,12 @@ def score(labelled: Sequence[Labelled], results: Iterable[DialogueResult]) -> Re
     counts = _Counts()
     for item, result in zip(labelled, results, strict=True):
         counts.add(item, result)
+    dialogues = [item.dialogue for item in labelled]
     return Report(
         dialogues=len(labelled),
         turns=counts.turns,
         joint_goal_accuracy=(counts.turns - sum(item.wrong_turns for item in counts.wrong)) / counts.turns,
+        pairs=counts.pairs,
         changes=counts.changes,
         ece=calibration_error(counts.confidences),
         by_operation=counts.by_operation,
@@ -40,10 +49,12 @@ def score(labelled: Sequence[Labelled], results: Iterable[DialogueResult]) -> Re
         affirm=counts.affirm if counts.affirm.labelled else None,
         worst=tuple(sorted(counts.wrong, key=lambda item: -item.wrong_turns)),
         unfit_labels=tuple(dict.fromkeys(label for item in labelled for label in item.unfit)),
+        system_acts=any(m.speaker == "system" and m.acts for d in dialogues for m in d.turns),
+        domains_given=any(d.domains or any(m.domains for m in d.turns) for d in dialogues),
     )
 
 
-def _results(tracker: Tracker, labelled: Sequence[Labelled], progress: Progress) -> Iterator[DialogueResult]:
+def track_all(tracker: Tracker, labelled: Sequence[Labelled], progress: Progress) -> Iterator[DialogueResult]:
     for start in range(0, len(labelled), CHUNK):
         progress("Tracking", start, len(labelled))
         yield from tracker.track([item.dialogue for item in labelled[start : start + CHUNK]])
@@ -53,7 +64,7 @@ def _results(tracker: Tracker, labelled: Sequence[Labelled], progress: Progress)
 class _Counts:
     def __init__(self) -> None:
         self.turns = 0
-        self.changes = self.affirm = Tally()
+        self.pairs = self.changes = self.affirm = Tally()
         self.by_operation = dict.fromkeys(OPERATIONS, Tally())
         self.by_slot: dict[str, Tally] = defaultdict(Tally)
         self.confidences: list[tuple[float, bool]] = []
@@ -70,6 +81,7 @@ class _Counts:
                 continue
             scored += 1
             self.confidences += [(change.confidence, bears_out(label, change)) for change in turn.changes]
+            self._add_pairs(turn.state, label)
             self._add_changes(*before, turn.state, label)
             before = (turn.state, label)
             if slots := differing(label, turn.state):
@@ -85,6 +97,11 @@ class _Counts:
         if expected.affirms is not None:
             affirms = "affirm" in turn.acts
             self.affirm = self.affirm.plus(affirms, expected.affirms, affirms == expected.affirms)
+
+    def _add_pairs(self, state: State, label: State) -> None:
+        held, asked = pairs(state), pairs(label)
+        for pair in held | asked:
+            self.pairs = self.pairs.plus(pair in held, pair in asked, pair in held and pair in asked)
 
     def _add_changes(self, old_state: State, old_label: State, state: State, label: State) -> None:
         predicted, labelled = differing(old_state, state), differing(old_label, label)

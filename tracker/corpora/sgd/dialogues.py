@@ -5,6 +5,7 @@ from typing import Any
 
 from ontology_store.schema import Slot
 from tracker.corpora.labels import load_json
+from tracker.corpora.sgd.frames import raw_dialogues
 from tracker.corpora.sgd.services import Services, label
 from tracker.corpora.sgd.spans import Said, locate
 from tracker.dialogue import Act, Corpus, Dialogue, Mention, Message, Role
@@ -23,8 +24,7 @@ _USER_ACTS = {
 
 def read_sgd(folder: Path, split: str) -> Corpus:
     services = Services(load_json(folder / split / "schema.json"))
-    paths = sorted((folder / split).glob("dialogues_*.json"))
-    dialogues = tuple(_dialogue(entry, services) for path in paths for entry in load_json(path))
+    dialogues = tuple(_dialogue(entry, services) for entry in raw_dialogues(folder / split))
     return Corpus(services.ontology(), dialogues)
 
 

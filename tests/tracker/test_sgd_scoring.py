@@ -1,8 +1,10 @@
 import pytest
 
-from benchmarks.sgd import Frame, gold_frames, score_frame, text_alone, without_gathered_values
 from ontology_store.schema import Domain, Ontology, Slot, Value
 from tracker.context import Held
+from tracker.corpora.sgd.frames import Frame, Frames
+from tracker.dialogue import Dialogue, Message
+from tracker.evaluation.sgd import score_frame, with_services, without_gathered_values
 
 CATEGORICAL = {"Bus_1-seats", "Bus_1-direct"}
 FRAME = Frame(
@@ -26,6 +28,7 @@ RIGHT = {
     ("changes", "expected"),
     [
         ({}, 1),
+        ({"Bus_1-to": Held("nyc")}, 1),
         ({"Bus_1-to": Held("york, NEW")}, 1),
         # "new york" is 8 of the 13 characters of "city new york": 2 * 8 / 21.
         ({"Bus_1-to": Held("New York City")}, 0.76),
@@ -58,13 +61,8 @@ def test_only_the_schemas_own_values_stay_listed():
     assert list(without_gathered_values(ontology).slots.values()) == [fare, Slot("Bus_1", "to")]
 
 
-def test_the_tracker_gets_words_and_no_service_before_its_frame():
-    def turn(speaker, service):
-        frame = {"service": service, "state": {"slot_values": {"to": ["NYC"]}}, "actions": [{"act": "OFFER"}]}
-        return {"speaker": speaker, "utterance": "NYC", "frames": [frame]}
-
-    entry = {"dialogue_id": "1", "turns": [turn("USER", "A"), turn("SYSTEM", "A"), turn("USER", "B")]}
-    current = text_alone(entry)
-    assert [message.domains for message in current.turns] == [("A",), None, ("B",)]
-    assert {(message.acts, message.state, message.mentions) for message in current.turns} == {(None,) * 3}
-    assert gold_frames(entry) == [[Frame("A", {"A-to": ["NYC"]})], [Frame("B", {"B-to": ["NYC"]})]]
+def test_the_tracker_gets_no_service_before_its_frame():
+    turns = (Message("user", "NYC"), Message("system", "NYC"), Message("user", "NYC"))
+    gold = [[Frame("A", {})], [Frame("B", {}), Frame("A", {})]]
+    given = with_services(Dialogue(turns, "1", domains=("A", "B")), Frames({"1": gold}, set(), set()))
+    assert [given.domains, *(message.domains for message in given.turns)] == [None, ("A",), None, ("B", "A")]
