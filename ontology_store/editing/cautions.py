@@ -33,10 +33,15 @@ def _repeated_domains(changes: Sequence[Change]) -> Iterator[str]:
 def _no_choices(draft: Draft, changes: Sequence[Change]) -> Iterator[str]:
     for slot in (change.after for change in changes if isinstance(change.after, Slot)):
         if slot.type == "categorical" and draft.values(slot.id).is_empty:
-            yield (
-                f"{slot.id} is categorical and lists nothing, so it takes no value yet. "
-                f"To list some: dst ontology add-value {shlex.quote(slot.id)} VALUE..."
-            )
+            yield " ".join(no_values(slot.id))
+
+
+def no_values(slot: str) -> tuple[str, str]:
+    """What is wrong with a categorical slot that lists nothing, and the fix."""
+    return (
+        f"{slot} is categorical and lists nothing, so it takes no value yet.",
+        f"To list some: dst ontology add-value {shlex.quote(slot)} VALUE...",
+    )
 
 
 def _commas(changes: Sequence[Change]) -> Iterator[str]:
