@@ -8,6 +8,7 @@ from ontology_store.text import identity_key
 from tracker.dialogue import ExtraValues
 
 VERSION = 1
+MEMORY_KEY_BREAK = "\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,8 @@ class Context:
     domains: tuple[str, ...] | None = None
     values: Mapping[str, ExtraValues] = field(default_factory=dict)
     memory: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
-    """A recurrent model's own state."""
+    """A recurrent model's own state. A key that starts with a slot or a domain, and then
+    `MEMORY_KEY_BREAK`, goes when the bot empties that slot or domain."""
 
     def stamped(self, values: HeldState) -> dict[str, Remembered]:
         """Values that came up in the exchange now being read."""

@@ -30,7 +30,10 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Act:
-    """On a system message, a hint: `request`, `offer` or `confirm`. On a user message, a label."""
+    """On a system message, a hint: `request`, `offer` or `confirm`. On a user message, a label.
+
+    The system's acts may have other names too, which only the joint model reads.
+    """
 
     act: str
     slot: str | None = None

@@ -11,8 +11,8 @@ from ontology_store.names import quoted, suggestion, unknown_name
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
 from ontology_store.validation import WRITTEN_AS, check_values_fit
-from tracker.context import Context, Held, distinct
-from tracker.dialogue import ExtraValues, Message
+from tracker.context import MEMORY_KEY_BREAK, Context, Held, distinct
+from tracker.dialogue import Act, ExtraValues, Message
 from tracker.scope import with_values
 from tracker.slot_values import take_value
 
@@ -82,6 +82,7 @@ def with_writes(context: Context, ontology: Snapshot, message: Message, now: dat
     def rest(memory: Mapping[str, T]) -> dict[str, T]:
         return {slot: item for slot, item in memory.items() if slot not in emptied}
 
+    forgotten = tuple(owner + MEMORY_KEY_BREAK for owner in (*emptied, *message.reset))
     intent_stays = (context.intent or "").partition("-")[0] not in message.reset
     return replace(
         context,
@@ -91,6 +92,7 @@ def with_writes(context: Context, ontology: Snapshot, message: Message, now: dat
         discussed=rest(context.discussed),
         asked=tuple(slot for slot in context.asked if slot not in emptied),
         intent=context.intent if intent_stays else None,
+        memory={key: numbers for key, numbers in context.memory.items() if not key.startswith(forgotten)},
     )
 
 
@@ -105,6 +107,13 @@ def with_offers(context: Context, ontology: Snapshot, message: Message, now: dat
                 offers.setdefault(slot, []).append(Held(value, text))
     stamped = context.stamped({slot: tuple(values) for slot, values in offers.items()})
     return replace(context, offers={**context.offers, **stamped})
+
+
+def system_acts(ontology: Snapshot, messages: Iterable[Message]) -> tuple[Act, ...]:
+    acts = tuple(act for message in messages for act in message.acts or ())
+    check_known("slot", [act.slot for act in acts if act.slot], ontology.slots)
+    check_known("slot", [slot for act in acts for option in act.options for slot in option], ontology.slots)
+    return acts
 
 
 def requested_slots(ontology: Snapshot, message: Message) -> list[str]:

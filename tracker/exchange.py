@@ -8,7 +8,7 @@ from ontology_store.errors import InvalidInputError
 from ontology_store.lookup import Snapshot
 from tracker.context import Context, Evidence
 from tracker.dialogue import MAX_TEXT, Message
-from tracker.directives import check_known, requested_slots, with_offers, with_scope, with_writes
+from tracker.directives import check_known, requested_slots, system_acts, with_offers, with_scope, with_writes
 from tracker.models.base import USER, Span, Turn
 from tracker.reconciling import Reconciled, reconcile
 from tracker.scope import scoped
@@ -66,4 +66,5 @@ def prepare(
         # All that the dialogue was limited to has been removed, and nothing could be tracked.
         check_known("domain", context.domains, ontology.domains)
     turn = Turn(scoped(ontology, context), context, system, user, now, tuple(requested), ontology.slots)
+    turn = replace(turn, acts=system_acts(ontology, messages[:-1]))
     return Exchange(turn, messages, replace(reconciled, context=context))

@@ -7,11 +7,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import cast, get_args
 
+from rapidfuzz.distance import OSA
+
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.document import parse_values
 from ontology_store.files.nodes import unexpected
 from ontology_store.names import quoted
-from ontology_store.validation import at
+from ontology_store.validation import MAX_VALUE, at
 from tracker.dialogue import Act, Dialogue, ExtraValues, Mention, Message, Role, State, UserAct
 from tracker.fields import (
     Keys,
@@ -152,11 +154,19 @@ def _state(node: object) -> State:
     return read_by_slot(node, read)
 
 
+def _written(node: object) -> State:
+    state = _state(node)
+    for slot, given in state.items():
+        if any(len(text) > MAX_VALUE for text in read_texts(given)):
+            raise InvalidInputError(f"{quoted(slot)}: A value is over {MAX_VALUE} characters. Shorten it.")
+    return state
+
+
 def _with_directives(message: Message, keys: Keys) -> Message:
     return replace(
         message,
         acts=optional(keys, "acts", lambda node: tuple(map(_hint, read_list(node)))),
-        set=optional(keys, "set", _state) or {},
+        set=optional(keys, "set", _written) or {},
         clear=optional(keys, "clear", read_texts) or (),
         reset=optional(keys, "reset", read_texts) or (),
     )
@@ -164,10 +174,16 @@ def _with_directives(message: Message, keys: Keys) -> Message:
 
 def _hint(node: object) -> Act:
     keys = read_object(node, '{"act": "request", "slot": "domain-slot"}')
-    act = read_choice("act", required(keys, "act", read_text), _HINTS)
-    if act == "request":
-        return Act(act, required(keys, "slot", read_text))
-    return Act(act, options=required(keys, "options", _options))
+    act = required(keys, "act", read_text).strip().lower()
+    # Other names are for the joint model. A misspelt hint must not pass for one, or it would be lost.
+    if not act or any(OSA.distance(act, hint) <= len(hint) // 3 for hint in _HINTS):
+        read_choice("act", act, _HINTS)
+    refuse_near_misses(keys, ("slot", "value", "options"))
+    if act != "request" and keys.get("value") is not None and "options" not in keys:
+        return Act(act, options=_options({required(keys, "slot", read_text): keys["value"]}))
+    if act in ("offer", "confirm") or (act != "request" and "options" in keys):
+        return Act(act, options=required(keys, "options", _options))
+    return Act(act, (required if act == "request" else optional)(keys, "slot", read_text))
 
 
 def _options(node: object) -> tuple[Mapping[str, str], ...]:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Protocol
 from ontology_store.lookup import Snapshot
 from ontology_store.schema import Slot
 from tracker.context import Context
+from tracker.dialogue import Act
 from tracker.values.resolution import Resolution
 
 SYSTEM, USER = 0, 1
@@ -30,6 +31,8 @@ class Turn:
     """Those of domains that are not being tracked too, since a value may be carried over from one."""
     attend: bool = False
     """Whether `Beliefs.attention` is wanted."""
+    acts: tuple[Act, ...] = ()
+    """All the system's acts, of any name. The joint model reads them in place of the system's words."""
 
     def text(self, side: int) -> str:
         return self.user if side == USER else self.system
