@@ -51,9 +51,9 @@ def read_description(folder: Path, encoder: Encoder | None = None) -> Descriptio
     except (ValueError, ValidationError) as error:
         raise damaged(path) from error
     trained_with = (description.encoder_fingerprint, description.pooling)
-    if encoder and trained_with != (encoder.fingerprint, encoder.pooling):
+    if encoder and description.architecture != "joint" and trained_with != (encoder.fingerprint, encoder.pooling):
         raise ModelError(
             f"The model in {folder} was trained with the encoder {description.encoder}, and "
-            f"{encoder.folder} holds another. Set DST_ENCODER to a folder with that one, or unset it."
+            "the one in use has other weights. Set DST_ENCODER to a folder with the first, or unset it."
         )
     return description

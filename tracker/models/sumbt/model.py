@@ -36,8 +36,7 @@ class SumbtModel:
         load_weights(self._network, folder, threads)
         self._network.to(self._device).eval()
         encoder = value_encoder(options)
-        if encoder.fingerprint != read_description(folder).encoder_fingerprint:
-            raise ModelError(f"The model in {folder} was trained with other weights of its encoder.")
+        read_description(folder, encoder)
         self._probe = encoder.encode([label_text(())])
         # Not kept in the store, which never sees these texts unless it lists them.
         self._remembered = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, normalize
-from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from ontology_store.errors import InvalidInputError
 from tracker.models.layers import coarse
@@ -43,12 +43,13 @@ class Head(nn.Module):
     def track(self, matched: Tensor, lengths: Sequence[int], memory: Tensor) -> tuple[Tensor, Tensor]:
         """Equations 4 and 5, over dialogues of these lengths. `memory` is [dialogues, slots, size]."""
         slots = matched.shape[1]
-        tracks = [track for dialogue in matched.split(list(lengths)) for track in dialogue.unbind(1)]
-        parts = tuple(
-            part.contiguous() for part in memory.flatten(0, 1)[None].split(self._options.hidden, -1)
+        steps = pad_sequence(list(matched.split(list(lengths)))).flatten(1, 2)
+        tracks = pack_padded_sequence(
+            steps, torch.tensor(lengths).repeat_interleave(slots), enforce_sorted=False
         )
+        parts = tuple(p.contiguous() for p in memory.flatten(0, 1)[None].split(self._options.hidden, -1))
         is_gru = self._options.cell == "gru"
-        packed, last = self.rnn(pack_sequence(tracks, enforce_sorted=False), parts[0] if is_gru else parts)
+        packed, last = self.rnn(tracks, parts[0] if is_gru else parts)
         padded = pad_packed_sequence(packed)[0].unflatten(1, (-1, slots)).unbind(1)
         tracked = torch.cat([dialogue[:length] for dialogue, length in zip(padded, lengths, strict=True)])
         outputs = self.output(dropout(tracked, self._options.dropout, self.training))
