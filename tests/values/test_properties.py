@@ -2,7 +2,7 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ontology_store.schema import Slot
@@ -103,6 +103,8 @@ def test_digits_and_codes_read_back(read, digits, letters):
 
 @settings(seeded, max_examples=600)
 @given(texts, st.integers(0, 40), st.integers(0, 40))
+@example("1e99 hundred 3/4", 0, 40)
+@example("1e-99", 0, 40)
 def test_any_text_is_safe_and_any_value_is_stable(text, start, length):
     for spans in (find_typed(text, kind) for kind in KINDS):
         assert all(0 <= first < last <= len(text) for first, last in spans)
@@ -110,7 +112,7 @@ def test_any_text_is_safe_and_any_value_is_stable(text, start, length):
     for slot in SLOTS:
         for answer in (resolve_typed(slot, text, start, start + length, NOW), written_value(slot, text, NOW)):
             assert answer.value is None or answer.reason is None
-            if answer.value and slot.type in ("date", "time"):
+            if answer.value and slot.type in ("number", "date", "time"):
                 assert written_value(slot, answer.value, NOW).value == answer.value
 
 

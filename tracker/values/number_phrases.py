@@ -1,6 +1,7 @@
 """Numbers that run on past the spans that are proposed: "2 thousand 500", "three fifths", "a few hundred"."""
 
 from decimal import Decimal
+from fractions import Fraction
 
 from tracker.values.numbers import (
     CURRENCIES,
@@ -54,7 +55,7 @@ def _read_scaled(words: Words, index: int) -> Read[Readings]:
     if items[end - 1] == "k" and words.touches(end) and figure(items[end], 3):
         return end + 1, (value + scale * Decimal("." + items[end]),)
     rest = read_amount(words, skip(items, end, "and"))
-    if not rest or len(rest[1]) > 1 or items[end - 1] in ("k", "grand", "dozen") or value % scale:
+    if not rest or len(rest[1]) > 1 or items[end - 1] in ("k", "grand", "dozen") or Fraction(value) % scale:
         return amount
     # In "2 thousand and 3 rooms" the second number counts something else.
     is_closed = ends_phrase(items[rest[0]]) or items[rest[0]] in MONEY or rest[1][0] * 10 >= scale

@@ -235,6 +235,9 @@ def _is_allowed(slot: Slot, value: float) -> bool:
 def resolve_number(slot: Slot, readings: Readings) -> Resolution:
     if not readings:
         return Resolution(reason="range")
+    # An exponent or a scale can name more figures than could be read back.
+    if any(len(_write(abs(value))) > _LONGEST_FIGURE for value in readings):
+        return Resolution(reason="out_of_range")
     allowed = tuple(_write(value) for value in readings if _is_allowed(slot, float(value)))
     if not allowed:
         return Resolution(reason="out_of_range", candidates=tuple(map(_write, readings)))
