@@ -5,17 +5,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ontology_store.lookup import Snapshot
+from ontology_store.validation import MAX_VALUE
 from tracker.context import Context, Held, HeldState, by_slot, shown
-from tracker.deciding import Outcome, decide, slot_beliefs, unfit_answer
+from tracker.deciding import Outcome, decide, slot_beliefs
 from tracker.exchange import Exchange
-from tracker.models.base import SYSTEM, Attention, Beliefs, Named
+from tracker.models.base import SYSTEM, USER, Attention, Beliefs, Named, Span
+from tracker.rejecting import unasked_periods, unfit_answer, with_rejections
 from tracker.results import Change, IntentInForce, Refused, TurnResult, WordWeights
 
 _LIKELY_DOMAIN = 0.5
+_LIKELY_INTENT = 0.5
+_LIKELY_INTENT_IN_A_COURTESY = 0.75
+_COURTESIES = frozenset({"greet", "thank", "bye"})
+_FEW_WORDS = 3
 
 
 def _remembered(exchange: Exchange, named: Sequence[Named]) -> HeldState:
-    found = ((item, exchange.evidence(item.span)) for item in named)
+    found = ((item, exchange.evidence(item.span)) for item in named if len(item.value) <= MAX_VALUE)
     return by_slot((item.slot, Held(item.value, evidence.text, evidence)) for item, evidence in found)
 
 
@@ -24,6 +30,17 @@ def _domain(beliefs: Beliefs, changes: Sequence[Change]) -> str | None:
     weights = Counter(change.slot.partition("-")[0] for change in changes)
     likely = [name for name, p in beliefs.domains.items() if name in weights or p > _LIKELY_DOMAIN]
     return max(likely, key=lambda name: weights[name] + beliefs.domains[name], default=None)
+
+
+def _without_guesses(exchange: Exchange, beliefs: Beliefs) -> Beliefs:
+    """A router leans somewhere whatever is said. In a turn that says little, a lean is not enough."""
+    words = [word for word in exchange.turn.user.split() if any(map(str.isalnum, word))]
+    is_short, is_polite = len(words) <= _FEW_WORDS, not _COURTESIES.isdisjoint(beliefs.acts)
+    is_courtesy = is_short and is_polite
+    needed = _LIKELY_INTENT_IN_A_COURTESY if is_courtesy else _LIKELY_INTENT if is_short or is_polite else 0
+    if words and beliefs.intent and beliefs.intent[1] >= needed:
+        return beliefs
+    return replace(beliefs, intent=None, domains=beliefs.domains if words and not is_courtesy else {})
 
 
 def _has_reservation(exchange: Exchange, beliefs: Beliefs, outcomes: dict[str, Outcome]) -> bool:
@@ -74,10 +91,10 @@ def _word_weights(exchange: Exchange, attention: Attention) -> WordWeights:
     return WordWeights(list(map(exchange.evidence, attention.words)), slots)
 
 
-def advance(
+def _outcomes(
     ontology: Snapshot, exchange: Exchange, beliefs: Beliefs, min_confidence: float
-) -> tuple[TurnResult, Context]:
-    slots, before = ontology.slots, exchange.turn.context.state
+) -> dict[str, Outcome]:
+    slots = ontology.slots
     outcomes = {
         slot: decide(
             exchange, slots[slot], options, [g for g in beliefs.given if g.slot == slot], min_confidence
@@ -88,6 +105,30 @@ def advance(
     if not (beliefs.requested or beliefs.refused or any(o.changes or o.rejected for o in outcomes.values())):
         for slot in outcomes.keys() & beliefs.asked:
             outcomes[slot] = decide(exchange, slots[slot], unfit_answer(beliefs.options[slot]), (), 0)
+    if not beliefs.requested:
+        idle = {slot: beliefs.options[slot] for slot, o in outcomes.items() if not (o.changes or o.rejected)}
+        for slot, period in unasked_periods(idle, _spoken_for(exchange, beliefs, outcomes)).items():
+            outcomes[slot] = decide(exchange, slots[slot], period, (), 0)
+    return outcomes
+
+
+def _spoken_for(exchange: Exchange, beliefs: Beliefs, outcomes: dict[str, Outcome]) -> list[Span]:
+    """The words that already gave, failed to give, or turned down a value."""
+    found = [change.evidence for outcome in outcomes.values() for change in outcome.changes]
+    found += [rejected.evidence for outcome in outcomes.values() for rejected in outcome.rejected]
+    turn = exchange.evidence(Span(USER, 0, 0)).turn
+    spans = [Span(USER, words.start, words.end) for words in found if words and words.turn == turn]
+    return [*spans, *(item.span for item in beliefs.refused)]
+
+
+def advance(
+    ontology: Snapshot, exchange: Exchange, beliefs: Beliefs, min_confidence: float
+) -> tuple[TurnResult, Context]:
+    slots, before = ontology.slots, exchange.turn.context.state
+    beliefs = replace(beliefs, options=with_rejections(exchange.turn, beliefs))
+    outcomes = _outcomes(ontology, exchange, beliefs, min_confidence)
+    if not any(outcome.changes or outcome.rejected for outcome in outcomes.values()):
+        beliefs = _without_guesses(exchange, beliefs)
     context = _next_context(exchange, beliefs, outcomes)
     chances = {
         slot: slot_beliefs(slots[slot], before.get(slot, ()), o) for slot, o in beliefs.options.items()

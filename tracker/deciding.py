@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
@@ -14,8 +14,6 @@ from tracker.slot_values import GRAMMAR_TYPES, listed_form
 from tracker.values.surroundings import is_between
 
 _YES = 0.5
-# A needless rejection costs a repeated question, and a missed one an answer that is lost in silence.
-_MAY_BE_THE_ANSWER = 0.1
 _WORTH_SHOWING = 0.01
 _MAX_BELIEFS = 5
 _CHOICE = re.compile(r"\s*,?\s*(?:or|and|/|&)\s*(?:(?:maybe|else|on|at|in|the|an?)\s+)*", re.I)
@@ -86,7 +84,7 @@ def _several(exchange: Exchange, slot: Slot, chosen: Option, given: Sequence[Nam
     return None
 
 
-def _chosen(slot: Slot, options: Sequence[Option]) -> list[Option]:
+def chosen_options(slot: Slot, options: Sequence[Option]) -> list[Option]:
     if not slot.multiple:
         return [option for option in options[:1] if option.op != "keep"]
     chosen: list[Option] = []
@@ -103,17 +101,11 @@ def _chosen(slot: Slot, options: Sequence[Option]) -> list[Option]:
     return sorted((o for o in chosen if o.op in order), key=lambda o: (order[o.op], o.span or Span(0, 0, 0)))
 
 
-def unfit_answer(options: Sequence[Option]) -> list[Option]:
-    """For a slot that was asked for and stays as it is: the words that it could not take, if any."""
-    unfit = [o for o in options if o.op == "reject" and o.span and o.span.side == USER]
-    return [replace(option, p=1) for option in unfit[:1] if option.p > _MAY_BE_THE_ANSWER]
-
-
 def decide(
     exchange: Exchange, slot: Slot, options: Sequence[Option], given: Sequence[Named], min_confidence: float
 ) -> Outcome:
     outcome = Outcome(exchange.turn.context.state.get(slot.id, ()))
-    for option in _chosen(slot, options):
+    for option in chosen_options(slot, options):
         meaning = option.meaning
         if not slot.multiple and (several := _several(exchange, slot, option, given)):
             outcome.rejected.append(several)

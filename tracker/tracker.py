@@ -16,6 +16,7 @@ from tracker.context_data import load_context
 from tracker.dialogue import Dialogue
 from tracker.directives import with_scope
 from tracker.exchange import exchanges, local_time, prepare
+from tracker.legible import legible
 from tracker.models.base import Model
 from tracker.models.loading import load_model
 from tracker.parsing import parse_dialogue, parse_message
@@ -98,13 +99,12 @@ class Tracker:
         messages = [*map(parse_message, [*trees, {"speaker": "user", "text": user, "now": now, **options}])]
         ontology = self._store.snapshot()
         exchange = prepare(ontology, load_context(context), messages, local_time(messages, None))
-        if attention:
-            exchange = replace(exchange, turn=replace(exchange.turn, attend=True))
+        exchange = replace(exchange, turn=replace(legible(exchange.turn), attend=attention))
         (beliefs,) = self._model.step([exchange.turn])
         return advance(ontology, exchange, beliefs, self._min_confidence)[0]
 
     def track(
-        self, dialogues: Iterable[Dialogue | Mapping[str, Any] | Sequence[Any]]
+        self, dialogues: Iterable[Dialogue | Mapping[str, Any] | Sequence[Any]], attention: bool = False
     ) -> list[DialogueResult]:
         """Track whole dialogues side by side, all against one revision of the ontology."""
         if isinstance(dialogues, Dialogue | Mapping | str):
@@ -113,16 +113,17 @@ class Tracker:
         batch = [_Progress(ontology, d if isinstance(d, Dialogue) else parse_dialogue(d)) for d in dialogues]
         going = batch
         while going := [item for item in going if len(item.results) < len(item.exchanges)]:
-            self._step(ontology, going)
+            self._step(ontology, going, attention)
         return [DialogueResult(item.dialogue.id, ontology.revision, tuple(item.results)) for item in batch]
 
-    def _step(self, ontology: Snapshot, batch: Sequence[_Progress]) -> None:
+    def _step(self, ontology: Snapshot, batch: Sequence[_Progress], attention: bool) -> None:
         prepared = []
         for item in batch:
             messages = item.exchanges[len(item.results)]
             item.now = local_time(messages, item.now)
             with at(item.place):
-                prepared.append(prepare(ontology, item.context, messages, item.now))
+                exchange = prepare(ontology, item.context, messages, item.now)
+            prepared.append(replace(exchange, turn=replace(legible(exchange.turn), attend=attention)))
         found = self._model.step([exchange.turn for exchange in prepared])
         for item, exchange, beliefs in zip(batch, prepared, found, strict=True):
             result, item.context = advance(ontology, exchange, beliefs, self._min_confidence)

@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from typing import get_args
+from unicodedata import normalize
 
 import numpy as np
 
@@ -98,7 +99,7 @@ def meaning_as_said(row: Row, span: Span) -> Resolution:
     if row.grammar:
         meaning = row.typed.get(span) or row.resolve(span)
     else:
-        words = " ".join(row.scene.tokens.words(span).split())
+        words = normalize("NFC", " ".join(row.scene.tokens.words(span).split()))
         meaning = take_value(row.slot, row.values, words, row.scene.turn.now)
     return meaning if meaning.value or meaning.reason else Resolution(reason="ambiguous")
 

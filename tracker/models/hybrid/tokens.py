@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate
+from unicodedata import combining
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +55,12 @@ class Tokens:
         return slice(first, max(first, bisect_left(self._starts, span.end, low, high)))
 
     def span(self, first: int, last: int) -> Span:
-        return Span(int(self.sides[first]), self._starts[first], self._ends[last])
+        side, end = int(self.sides[first]), self._ends[last]
+        text = self.turn.text(side)
+        # The tokenizer drops an accent that is a character of its own, as macOS writes them.
+        while end < len(text) and combining(text[end]):
+            end += 1
+        return Span(side, self._starts[first], end)
 
     def words(self, span: Span) -> str:
         return self.turn.text(span.side)[span.start : span.end]
