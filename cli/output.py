@@ -57,9 +57,10 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
             table.add_row(*row)
         console.print(table)
         return
-    widths = [max(map(len, column)) + _GAP for column in zip(*lines, strict=True)]
+    widths = [max(map(cell_len, column)) + _GAP for column in zip(*lines, strict=True)]
     for line in lines:
-        print("".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
+        print("".join(padded).rstrip())
 
 
 def _fitted_widths(lines: Sequence[Sequence[str]], room: int) -> list[int]:

@@ -28,6 +28,7 @@ MinConfidence = Annotated[
 
 _HEADER = ("Turn", "Slot", "Change", "Value", "Confidence", "Evidence")
 _AROUND = 24
+_LONGEST = 80
 
 _Row = tuple[object, ...]
 
@@ -63,9 +64,21 @@ def _rows(turn: "TurnResult", position: int, messages: Sequence[str]) -> Iterato
     for item in turn.rejected:
         informative = set(item.candidates) - {item.text}
         why = f"{item.reason}: {listed(item.candidates)}" if informative else item.reason
-        yield item.slot, text("rejected", "yellow"), f"{item.text} ({why})", "", marked(item.evidence)
+        yield (
+            item.slot,
+            text("rejected", "yellow"),
+            f"{_head(item.text, _LONGEST)} ({why})",
+            "",
+            marked(item.evidence),
+        )
     for refusal in turn.refused:
-        yield refusal.slot, text("refused", "yellow"), refusal.value, "", marked(refusal.evidence)
+        yield (
+            refusal.slot,
+            text("refused", "yellow"),
+            _head(refusal.value, _LONGEST),
+            "",
+            marked(refusal.evidence),
+        )
     if not (turn.changes or turn.rejected or turn.refused):
         yield "", text("none", "dim"), "", "", marked(None)
 
@@ -88,7 +101,9 @@ def _marked(evidence: "Evidence | None", position: int, messages: Sequence[str])
     source = "" if evidence.turn == position else f"turn {evidence.turn + 1}: "
     before = _head(message[: evidence.start][::-1], _AROUND)[::-1]
     after = _head(message[evidence.end :], _AROUND)
-    return Text.assemble(text(source + before), text(f"[{evidence.text}]", "bold cyan"), text(after))
+    return Text.assemble(
+        text(source + before), text(f"[{_head(evidence.text, _LONGEST)}]", "bold cyan"), text(after)
+    )
 
 
 def _head(words: str, length: int) -> str:

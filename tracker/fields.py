@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.nodes import as_text, unexpected
 from ontology_store.names import quoted, suggestion
+from ontology_store.text import identity_key
 from ontology_store.validation import at
 from tracker.dialogue import MAX_TEXT
 
@@ -33,7 +34,7 @@ def read_text(node: object) -> str:
 
 
 def read_choice(kind: str, node: object, choices: Collection[str]) -> str:
-    if (name := read_text(node).strip().lower()) not in choices:
+    if (name := identity_key(read_text(node))) not in choices:
         raise InvalidInputError(f"No {kind} {quoted(node)}. Choose from: {', '.join(choices)}.")
     return name
 

@@ -10,6 +10,7 @@ from itertools import islice
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.disk import read_text, source_name
 from ontology_store.files.trees import parse_json
+from ontology_store.names import quoted
 
 MAX_ENTRIES = 1_000_000
 
@@ -17,7 +18,7 @@ MAX_ENTRIES = 1_000_000
 _LINE = re.compile(r"^[^\S\n]*+\S.*", re.MULTILINE)
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 # Bytes that `surrogateescape` kept, and the zeros of UTF-16 that has no byte-order mark.
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+UNDECODED = re.compile("[\0\udc80-\udcff]")
 _WHOLE_DIALOGUE = re.compile(r'\[\s*\{|\{.*"(?:turns|messages)"')
 
 
@@ -34,7 +35,7 @@ def read_trees(path: str | os.PathLike[str], encoding: str) -> dict[str, object]
         trees = dict(islice(_trees(text, encoding), MAX_ENTRIES + 1))
     except InvalidInputError as error:
         raise InvalidInputError(
-            _not_text(name, encoding) if _UNDECODED.search(text) else f"{name}: {error}"
+            _not_text(name, encoding) if UNDECODED.search(text) else f"{name}: {error}"
         ) from None
     if len(trees) > MAX_ENTRIES:
         raise InvalidInputError(f"{name} has over {MAX_ENTRIES:,} entries. Split it.")
@@ -58,7 +59,10 @@ def _trees(text: str, encoding: str) -> Iterator[tuple[str, object]]:
     elif text.lstrip().startswith(("{", "[")):
         raise tree
     else:
-        raise InvalidInputError("This is not JSON. Dialogues are read from JSON or JSON Lines.")
+        raise InvalidInputError(
+            f"This is not JSON: it starts with {quoted(next(_lines(text))[1])}. "
+            "Dialogues are read from JSON or JSON Lines."
+        )
 
 
 def _not_text(subject: str, encoding: str) -> str:
@@ -66,12 +70,12 @@ def _not_text(subject: str, encoding: str) -> str:
 
 
 def _parsed(text: str, encoding: str, is_line: bool = False) -> object:
-    if _UNDECODED.search(text):
+    if UNDECODED.search(text):
         return InvalidInputError(_not_text("It", encoding))
     try:
         return parse_json(text)
     except InvalidInputError as error:
-        return InvalidInputError(str(error).replace("Line 1, column", "Column", is_line))
+        return InvalidInputError(str(error).replace("Line 1, column", "Column", int(is_line)))
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

@@ -1,20 +1,21 @@
 """Reads a folder of written dialogues, naming the file and line of any fault."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from unicodedata import normalize
 
 from ontology_store.errors import InvalidInputError
 from ontology_store.schema import Domain, Ontology
+from ontology_store.validation import at
 from tracker.corpora.written.declarations import parse_domain, with_intent, with_slot
 from tracker.corpora.written.markup import parse_turn
 from tracker.corpora.written.replay import Replay
 from tracker.dialogue import Corpus, Dialogue
 
 _KEYWORDS = ("now", "domain", "intent", "slot", "---", "U:", "S:")
+_OTHER_SPACE = re.compile(r"[^\S ]")
 _ACT_OPERATION = re.compile(r"\{([^{}]*;)?\s*act [^{}]*}$")
 
 
@@ -29,7 +30,7 @@ def read_written(folder: Path, split: str) -> Corpus:
     """Every `*.txt` in the folder. The format has no splits, so each split is the whole."""
     domains: dict[str, Domain] = {}
     dialogues: list[Dialogue] = []
-    for path in sorted(folder.glob("*.txt")):
+    for path in sorted(folder.glob("[!.]*.[tT][xX][tT]")):
         lines = _lines(path)
         now = _now(lines.pop(0)) if lines and lines[0].keyword == "now" else None
         ontology = _ontology(lines, taken=domains)
@@ -41,22 +42,14 @@ def read_written(folder: Path, split: str) -> Corpus:
     return Corpus(Ontology(tuple(domains.values())), tuple(dialogues))
 
 
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InvalidInputError as error:
-        raise InvalidInputError(f"{place}: {error}") from None
-
-
 def _lines(path: Path) -> list[_Line]:
     try:
         text = path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InvalidInputError(f"{path}: The file is not UTF-8. Save it as UTF-8") from error
     lines = []
-    for number, line in enumerate(text.split("\n"), 1):
-        keyword, _, rest = line.strip().partition(" ")
+    for number, line in enumerate(normalize("NFC", text).split("\n"), 1):
+        keyword, _, rest = _OTHER_SPACE.sub(" ", line).strip().partition(" ")
         if keyword in _KEYWORDS:
             lines.append(_Line(f"{path}:{number}", keyword, rest))
         elif keyword:
@@ -77,7 +70,7 @@ def _ontology(lines: list[_Line], taken: dict[str, Domain]) -> Ontology:
     """Read ahead of the dialogues, which may use a domain that is declared further down."""
     domains: list[Domain] = []
     for line in lines:
-        with _at(line.place):
+        with at(line.place):
             if line.keyword == "now":
                 raise InvalidInputError("A now line must be the first of its file. Move it there")
             if line.keyword == "domain":
@@ -100,7 +93,7 @@ def _replays(lines: list[_Line], ontology: Ontology) -> list[Replay]:
     replays: list[Replay] = []
     current = None
     for line in lines:
-        with _at(line.place):
+        with at(line.place):
             if line.keyword == "domain":
                 topic, current = parse_domain(line.rest).name, None
             elif line.keyword == "---":
