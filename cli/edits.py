@@ -11,7 +11,7 @@ from ontology_store.changes import Change, Edit
 from ontology_store.errors import UnknownNameError
 from ontology_store.files.document import as_tree
 from ontology_store.reports import change_report
-from ontology_store.schema import Value
+from ontology_store.schema import Slot, Value
 
 if TYPE_CHECKING:
     from ontology_store import OntologyStore
@@ -39,7 +39,7 @@ def run_edit(
     for note in result.notes:
         notice(note, "yellow")
     if as_json:
-        show_json({**edit_as_json(result), "dry_run": dry_run})
+        show_json({**edit_as_json(result), "notes": result.notes, "dry_run": dry_run})
     elif result.changes:
         show_changes(result, dry_run)
     else:
@@ -71,6 +71,10 @@ def _describe(change: Change) -> str:
     values = [_value(item) for item in sides if isinstance(item, Value)]
     if values:
         return f"{change.name}: {' -> '.join(values)}"
+    if change.before is None and isinstance(change.after, Slot):
+        tree = as_tree(change.after)
+        stated = (f"{key} {_option(tree, key)}" for key in tree if key not in ("name", "type"))
+        return f"slot {change.name}: {', '.join([change.after.type, *stated])}"
     if len(sides) == 1:
         return f"{change.kind} {change.name}"
     old, new = map(as_tree, sides)

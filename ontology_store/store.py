@@ -1,7 +1,7 @@
 """The ontology store's front door. Its methods mirror the `dst ontology` commands."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as copy_with
 from pathlib import Path
@@ -16,7 +16,8 @@ from ontology_store.editing.list_draft import ListDraft
 from ontology_store.encoder import Encoder, default_encoder
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.document import Document
-from ontology_store.files.formats import read_file, write_file
+from ontology_store.files.exporting import write_file
+from ontology_store.files.formats import read_file
 from ontology_store.schema import Ontology, Value
 from ontology_store.search import Match, search
 from ontology_store.snapshot import StoreSnapshot
@@ -195,14 +196,21 @@ class OntologyStore:
         path: PathLike,
         *,
         slot: str | None = None,
+        domain: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        sheet: str | None = None,
         replace: bool = False,
         dry_run: bool = False,
         encoding: str = "utf-8",
         progress: Progress = no_progress,
     ) -> Edit:
-        """Merge a file in. `replace` removes what it lacks: from the store, or for a table from its slots."""
-        document = read_file(path, slot, encoding)
-        return self._import(document, f"import {Path(path).name}", replace, dry_run, progress)
+        """Merge in a file or a Rasa project. The edit's `notes` say what could not be carried over.
+
+        `replace` removes what the file lacks: from the store, or for a table from its slots. `columns`
+        gives a table's own headings, as in `{"value": "Product", "id": "SKU"}`.
+        """
+        document = read_file(path, slot, encoding, domain=domain, columns=columns, sheet=sheet)
+        return self._import(document, f"import {Path(path).absolute().name}", replace, dry_run, progress)
 
     def _import(
         self, document: Document, summary: str, replace: bool, dry_run: bool, progress: Progress
@@ -218,18 +226,18 @@ class OntologyStore:
         edit = self._editor.apply(
             step,
             f"{summary} --replace" if replace else summary,
-            list(document.lists),
+            [] if document.domain else list(document.lists),
             dry_run=dry_run,
             progress=progress,
         )
         return copy_with(edit, notes=document.notes + edit.notes)
 
-    def export(self, path: PathLike | None = None) -> Ontology:
-        """The whole ontology with its values, also written to `path` if that is given."""
+    def export(self, path: PathLike | None = None, *, slot: str | None = None) -> Ontology:
+        """The whole ontology, also written to `path` if that is given. A table may be of one `slot`."""
         with self._database.read() as connection:
             ontology = read_ontology(connection, read_contents(connection))
         if path is not None:
-            write_file(path, ontology)
+            write_file(path, ontology, slot)
         return ontology
 
     def search(self, text: str, slot: str | None = None, limit: int = 10) -> list[Match]:

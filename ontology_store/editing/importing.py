@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace as copy_with
 
 from ontology_store.editing.draft import Draft
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.document import Document
 from ontology_store.names import check_name
-from ontology_store.schema import Ontology, Value
+from ontology_store.schema import Ontology, Slot, Value
+from ontology_store.text import loose_key
 from ontology_store.validation import SLOT_DEFAULTS, stated_options
 
 
 def apply(draft: Draft, document: Document, replacing: bool) -> None:
     if document.lists:
-        _fill_lists(draft, document.lists, replacing)
+        _fill_lists(draft, document, replacing)
     elif replacing:
         replace(draft, document.ontology)
     else:
@@ -28,7 +30,7 @@ def merge(draft: Draft, ontology: Ontology, stated: Mapping[str, Collection[str]
     _check_names(ontology)
     _put_domains(draft, ontology)
     for slot in ontology.slots.values():
-        keys = stated[slot.id] if stated else stated_options(slot)
+        keys = stated[slot.id] if stated and slot.id in draft.slots else stated_options(slot)
         draft.put_slot(slot.id, {key: getattr(slot, key) for key in keys})
         draft.own_values(slot.id).merge(slot.values)
 
@@ -47,20 +49,28 @@ def replace(draft: Draft, ontology: Ontology) -> None:
         draft.own_values(slot.id).replace_all(slot.values)
 
 
-def _fill_lists(draft: Draft, lists: Mapping[str, Sequence[Value]], replacing: bool) -> None:
+def _fill_lists(draft: Draft, document: Document, replacing: bool) -> None:
     """Fill the lists of these slots, and leave the others alone."""
     by_owner: dict[str, list[Value]] = {}
-    # Once a store has slots, a name that is not among them is more likely a slip than a new slot.
-    creating = not draft.slots
-    for slot, values in lists.items():
-        if creating:
-            draft.put_slot(slot, {})
-        by_owner.setdefault(draft.slot(slot).values_from or slot, []).extend(values)
+    # Among slots that exist, a name that matches none is more likely a slip than a new slot.
+    is_empty, domains = not draft.slots, {slot.domain for slot in draft.slots.values()}
+    spelt = {loose_key(name): name for name in draft.slots}
+    for given, values in document.lists.items():
+        name = given if given in draft.slots else spelt.setdefault(loose_key(given), given)
+        if is_empty or (document.domain not in domains and name.startswith(f"{document.domain}-")):
+            draft.put_slot(name, {})
+        found = draft.slot(name)
+        by_owner.setdefault(found.values_from or name, []).extend(_as_written(found, values))
     for slot, values in by_owner.items():
         if replacing:
             draft.own_values(slot).replace_all(values)
         else:
             draft.own_values(slot).merge(values)
+
+
+def _as_written(slot: Slot, values: Sequence[Value]) -> Sequence[Value]:
+    """A spreadsheet turns a typed "true" into TRUE."""
+    return [copy_with(v, value=v.value.lower()) for v in values] if slot.type == "boolean" else values
 
 
 def _put_domains(draft: Draft, ontology: Ontology) -> None:

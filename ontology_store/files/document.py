@@ -35,9 +35,23 @@ class Document:
 
     ontology: Ontology = field(default_factory=Ontology)
     stated: Mapping[str, Collection[str]] = field(default_factory=dict)
-    """The options that each slot spells out. A merge leaves its others alone."""
+    """The options that each slot spells out. In a slot that exists, a merge leaves the others alone."""
     lists: Mapping[str, Sequence[Value]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    domain: str | None = None
+    """The domain that the user named for the lists. If it is new, they make its slots."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user says about a file that the file does not say itself."""
+
+    slot: str | None = None
+    domain: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The heading of the column that plays each role, where that is not the role's own name."""
+    sheet: str | None = None
+    encoding: str = "utf-8"
 
 
 def parse_value(entry: object) -> Value:

@@ -7,14 +7,28 @@ from collections.abc import Iterator, Sequence
 import yaml
 
 from ontology_store.errors import InvalidInputError
+from ontology_store.files.limits import MAX_DEPTH, MAX_ITEMS, MAX_REPEATED_ITEMS, check_count
 from ontology_store.names import quoted
-
-MAX_DEPTH = 20
-MAX_ALIASED_ITEMS = 1_000_000
+from ontology_store.validation import MAX_VALUE
 
 _TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep. Check the brackets."
 _NULLS = ("", "~", "null", "Null", "NULL")
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+
+
+def parse_tree(text: str, is_json: bool) -> object:
+    """Within the limits on items and depth, so that what walks the tree may recurse."""
+    # Items are judged by the marks that open them, as parsing takes up to 25 times the text's size.
+    blocks = 0 if is_json else max(text.count("\n"), text.count("- ") + text.count(": "))
+    check_count(blocks + sum(map(text.count, ",[{")), MAX_ITEMS, "items")
+    tree = parse_json(text) if is_json else parse_yaml(text)
+    level = [tree] if isinstance(tree, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
+        level = [child for child in children if isinstance(child, dict | list)]
+    if level:
+        raise InvalidInputError(_TOO_DEEP)
+    return tree
 
 
 def parse_json(text: str) -> object:
@@ -56,6 +70,15 @@ def _problem(event: yaml.Event, message: str) -> InvalidInputError:
     return InvalidInputError(f"Line {event.start_mark.line + 1}: {message}" if event.start_mark else message)
 
 
+def _with_inherited(mapping: dict[str, object]) -> dict[str, object]:
+    """The merge key names one mapping or a list of them, of which the first has the last word."""
+    sources = mapping["<<"] if isinstance(mapping["<<"], list) else [mapping["<<"]]
+    if not all(isinstance(source, dict) for source in sources):
+        return mapping
+    del mapping["<<"]
+    return {key: content for source in [*reversed(sources), mapping] for key, content in source.items()}
+
+
 class _YamlTree:
     """Built from the parser's events: the library's loaders set no limits, and let a repeated key win."""
 
@@ -86,6 +109,8 @@ class _YamlTree:
         node: object
         if isinstance(event, yaml.ScalarEvent):
             node = event.value
+            # A long text costs as much as many items, each time that an alias repeats it.
+            self._items += len(event.value) // MAX_VALUE
         elif isinstance(event, yaml.SequenceStartEvent):
             node = [self._node(child, depth + 1) for child in self._children()]
         else:
@@ -113,10 +138,7 @@ class _YamlTree:
             is_null = isinstance(content, yaml.ScalarEvent) and not content.style and content.value in _NULLS
             if is_null and key not in ("name", "value"):
                 mapping[key] = None
-        if isinstance(inherited := mapping.get("<<"), dict):
-            del mapping["<<"]
-            return {**inherited, **mapping}
-        return mapping
+        return _with_inherited(mapping) if "<<" in mapping else mapping
 
     def _alias(self, event: yaml.AliasEvent) -> object:
         if event.anchor not in self._anchors:
@@ -126,8 +148,8 @@ class _YamlTree:
         node, size = self._anchors[event.anchor]
         self._items += size
         self._aliased += size
-        if self._aliased > MAX_ALIASED_ITEMS:
+        if self._aliased > MAX_REPEATED_ITEMS:
             raise _problem(
-                event, f"Aliases repeat over {MAX_ALIASED_ITEMS:,} items. Share lists by values_from."
+                event, f"Aliases repeat over {MAX_REPEATED_ITEMS:,} items. Share lists by values_from."
             )
         return node

@@ -44,6 +44,7 @@ def test_json_numbers_stay_as_typed(write):
 
 def test_yaml_anchors_and_merge_keys():
     assert parse_yaml("[&a {x: 1, y: 2}, {<<: *a, y: 3}]") == [{"x": "1", "y": "2"}, {"x": "1", "y": "3"}]
+    assert parse_yaml("[&a {x: 1}, &b {x: 2, y: 2}, {<<: [*a, *b]}]")[2] == {"x": "1", "y": "2"}
 
 
 def test_a_value_entry():
@@ -81,13 +82,13 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         ("o.yaml", "domains: &a [*a]", "No anchor"),
         ("o.yaml", "a: \x00", "Remove it"),
         pytest.param("o.yaml", BOMB, "Aliases repeat", id="aliases"),
-        pytest.param("o.yaml", "[" * 50 + "]" * 50, "nested more than", id="deep yaml"),
+        pytest.param("o.yaml", "[" * 500 + "]" * 500, "nested more than", id="deep yaml"),
         pytest.param("o.json", "[" * 100_000, "nested more than", id="deep json"),
         ("o.json", '{"domains": [{"name": "a", "name": "b"}]}', "appears twice"),
         ("o.json", '{"domains": [}', "Line 1, column 14"),
         ("o.json", "", "is empty"),
-        ("o.json", "é".encode("utf-16"), "is not UTF-8"),
-        ("o.xlsx", "", "Cannot import a .xlsx"),
+        ("o.json", "é".encode("utf-16"), "is not UTF-8.*--encoding"),
+        ("o.xls", "", "Cannot import a .xls "),
         ("o.txt", "fig", "--slot"),
         ("o.csv", "value\nfig", '"slot" column'),
         ("o.csv", "slot,value\n", "has no values"),
@@ -130,7 +131,7 @@ def test_a_table_replaces_only_its_own_slots_and_says_what_it_skipped(store, wri
     store.add_value("shop-count", "2")
     edit = store.import_file(write("v.csv", "slot,value,id,price\nshop-extra,Cox,f1,3"), replace=True)
     assert (listed(), listed("shop-count")) == (["Cox"], ["2"])
-    assert edit.notes == ('The column "price" was not read.',)
+    assert edit.notes == ('Columns that were not read: "price".',)
 
 
 def test_a_list_creates_its_slot_only_in_an_empty_store(path, write):
@@ -157,7 +158,9 @@ def test_export_then_import_changes_nothing(tmp_path, suffix):
     assert store.import_file(file).changes == store.import_file(file, replace=True).changes == ()
 
 
-@pytest.mark.parametrize("content", ['{"turns": [], "domains": ["shop"]}', "[]", "notes"])
+@pytest.mark.parametrize(
+    "content", ['{"turns": [], "domains": ["shop"]}', "[]", "notes", '{"properties": {"a": {}}}']
+)
 def test_export_replaces_an_ontology_and_no_other_file(store, write, content):
     file = write("out.json", content)
     with pytest.raises(InvalidInputError, match="exists and is not an ontology"):

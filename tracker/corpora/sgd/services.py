@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
-from ontology_store.schema import DONTCARE, Domain, Intent, Ontology, Slot, SlotType, Value
+from ontology_store.files.foreign.sgd import service_domain
+from ontology_store.schema import DONTCARE, Ontology, Slot, SlotType
 from tracker.corpora.labels import NUMBER, commonest_values
 
 _CANONICAL_SHAPES: dict[SlotType, re.Pattern[str]] = {
@@ -19,7 +20,7 @@ class Services:
     """The slots that a state can hold, and a tally of what is said for each."""
 
     def __init__(self, schema: list[Any]) -> None:
-        self._domains = tuple(map(_domain, schema))
+        self._domains = tuple(map(service_domain, schema))
         self.slots = Ontology(self._domains).slots
         self._said: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._types: defaultdict[str, Counter[SlotType]] = defaultdict(Counter)
@@ -49,27 +50,3 @@ def label(slot: Slot, said: str, canonical: str) -> str:
     if NUMBER.fullmatch(canonical):
         return canonical.rstrip("0").rstrip(".") if "." in canonical else canonical
     return said
-
-
-def _domain(service: Any) -> Domain:
-    name = service["service_name"]
-    intents = service["intents"]
-    used = {slot for intent in intents for slot in (*intent["required_slots"], *intent["optional_slots"])}
-    return Domain(
-        name,
-        service["description"],
-        tuple(_slot(name, slot) for slot in service["slots"] if slot["name"] in used),
-        tuple(Intent(name, intent["name"], intent["description"]) for intent in intents),
-    )
-
-
-def _slot(domain: str, entry: Any) -> Slot:
-    slot = Slot(domain, entry["name"], "entity", entry["description"])
-    values = entry["possible_values"]
-    if not entry["is_categorical"]:
-        return slot
-    if set(values) <= {"True", "False"}:
-        return replace(slot, type="boolean")
-    if all(map(NUMBER.fullmatch, values)):
-        return replace(slot, type="number")
-    return replace(slot, type="categorical", values=tuple(map(Value, values)))

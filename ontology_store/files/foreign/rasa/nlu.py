@@ -1,0 +1,84 @@
+"""What Rasa's training data says of entities."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from ontology_store.files.nodes import list_at, mappings_at, text_at
+from ontology_store.files.trees import parse_json
+from ontology_store.names import quoted
+from ontology_store.schema import Value
+from ontology_store.text import identity_key
+from ontology_store.validation import at
+
+# [words](entity), [words](entity:value), [words]{"entity": ...}, or a list of such objects.
+_ANNOTATION = re.compile(r"\[([^][]++)](?:\(([^():]++)(?::([^()]++))?\)|(\{[^{}]*+}|\[\s*+\{[^][]*+]))")
+
+
+class Nlu:
+    def __init__(self) -> None:
+        self.has_examples = False
+        self.annotated: dict[str, dict[str, None]] = {}
+        """By entity, as are the next two."""
+        self.lookups: dict[str, list[str]] = {}
+        self.regexes: list[str] = []
+        self._synonyms: dict[str, list[str]] = {}
+        self._meant: dict[str, str] = {}
+        self._placed: set[str] = set()
+
+    def read(self, tree: Mapping[str, object]) -> None:
+        for entry in mappings_at(tree, "nlu"):
+            if intent := text_at(entry, "intent"):
+                with at(f"intent {quoted(intent)}"):
+                    self._read_examples(entry)
+            elif value := text_at(entry, "synonym"):
+                self._add_synonyms(value, _examples(entry))
+            elif entity := text_at(entry, "lookup"):
+                self.lookups.setdefault(entity, []).extend(_examples(entry))
+            elif entity := text_at(entry, "regex"):
+                self.regexes.append(entity)
+
+    def values(self, texts: Iterable[str], resolve: bool = True) -> list[Value]:
+        """With their synonyms. Unless told otherwise, a text that is itself a synonym gives its value."""
+        spellings: dict[str, str] = {}
+        for text in texts:
+            meant = self._meant.get(identity_key(text), text) if resolve else text
+            spellings.setdefault(identity_key(meant), meant)
+        self._placed.update(spellings)
+        return [Value(text, tuple(self._synonyms.get(key, ()))) for key, text in spellings.items()]
+
+    def unplaced_synonyms(self) -> list[str]:
+        return [
+            self._meant[identity_key(s[0])] for key, s in self._synonyms.items() if key not in self._placed
+        ]
+
+    def _read_examples(self, entry: Mapping[str, object]) -> None:
+        for text in _examples(entry):
+            self.has_examples = True
+            for match in _ANNOTATION.finditer(text):
+                with at(f"the label of {quoted(match[1])}"):
+                    self._read_annotation(match)
+
+    def _read_annotation(self, match: re.Match[str]) -> None:
+        words, entity, value, braces = match.groups()
+        found = parse_json(braces) if braces else {"entity": entity, "value": value}
+        for label in mappings_at({"entity": found if isinstance(found, list) else [found]}, "entity"):
+            if value := text_at(label, "value"):
+                self._add_synonyms(value, [words])
+            self.annotated.setdefault(text_at(label, "entity"), {})[value or words] = None
+
+    def _add_synonyms(self, value: str, texts: Iterable[str]) -> None:
+        for text in texts:
+            if identity_key(text) not in self._meant:
+                self._meant[identity_key(text)] = value
+                self._synonyms.setdefault(identity_key(value), []).append(text)
+
+
+def _examples(entry: Mapping[str, object]) -> Iterator[str]:
+    """One block of text with a dash before each line, or a list whose items may carry metadata."""
+    if isinstance(block := entry.get("examples"), str):
+        lines = (line.strip() for line in block.split("\n"))
+        texts = (line[1:].strip() for line in lines if line.startswith("-"))
+    else:
+        items = (item if isinstance(item, Mapping) else {"text": item} for item in list_at(entry, "examples"))
+        texts = (text_at(item, "text") for item in items)
+    return filter(None, texts)

@@ -1,0 +1,1 @@
+"""Values as tables and lists: CSV, TSV, Excel workbooks and plain text."""
