@@ -21,8 +21,10 @@ T = TypeVar("T", bound=Hashable)
 _SIGN = re.compile(r"""([+#*%<>=$€£¥★]|(?<=\d)(?:['"]|[-–.,:/ ](?=\d))|(?<!\w)[-.](?=\d)|(?<=\w)[-−–]$)""")
 # A shorter word is a label or a size: "Zone A", "Calculus II", "XL".
 _SHORTEST_WORD = 4
-# "colour" and "color", or "olive" and "olives", are above it; "glass" and "glasses" are far below.
+# "colour" and "color" are above it, and "mail" and "email" below.
 _SAME_MEANING = 0.9
+# "glasses" and "shorts" are further than this from their singulars.
+_SAME_IN_PLURAL = 0.8
 # Shorter rare words, and those that start differently, are often both right: "Nanning", "microeconomics".
 _SHORTEST_MISSPELT = 9
 # With a letter doubled or two swapped, a slip is the likelier.
@@ -36,6 +38,12 @@ def spelling_key(text: str) -> str:
     return "".join(part if place % 2 else loose_key(part) for place, part in enumerate(_SIGN.split(plain)))
 
 
+def same_spellings(texts: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Enough pairs to join all the texts that share a `spelling_key`."""
+    same = bucketed((spelling_key(text), text) for text in texts)
+    return ((first, other) for first, *others in same for other in others)
+
+
 def respellings(
     texts: Iterable[str], ontology: Snapshot, encoder: Encoder, loosely: bool = False
 ) -> Iterator[tuple[str, str]]:
@@ -45,10 +53,12 @@ def respellings(
     """
     for bucket in bucketed((key, (word, text)) for text in texts for key, word in _slip_keys(text)):
         for (word, text), (other_word, other) in combinations(bucket, 2):
-            is_slip = OSA.distance(word, other_word) == 1
-            is_plural = word in _singulars(other_word) or other_word in _singulars(word)
-            if (is_slip and _is_misspelling(word, other_word, encoder, loosely)) or (
-                (is_slip or is_plural) and _mean_the_same(ontology, word, other_word)
+            if word in _singulars(other_word) or other_word in _singulars(word):
+                if _cosine(ontology, word, other_word) >= _SAME_IN_PLURAL:
+                    yield text, other
+            elif OSA.distance(word, other_word) == 1 and (
+                _is_misspelling(word, other_word, encoder, loosely)
+                or _cosine(ontology, word, other_word) >= _SAME_MEANING
             ):
                 yield text, other
 
@@ -63,13 +73,13 @@ def _slip_keys(text: str) -> Iterator[tuple[tuple[str, ...], str]]:
 
 
 def _singulars(word: str) -> set[str]:
-    return {word.removesuffix("es"), re.sub("ies$", "y", word)} - {word}
+    return {word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)} - {word}
 
 
-def _mean_the_same(ontology: Snapshot, word: str, other: str) -> bool:
-    """The words alone, since two texts that share all their other words are always close."""
+def _cosine(ontology: Snapshot, word: str, other: str) -> float:
+    """Of the words alone, since two texts that share all their other words are always close."""
     vectors = ontology.vectors([word, other])
-    return bool(vectors[0] @ vectors[1] >= _SAME_MEANING)
+    return float(vectors[0] @ vectors[1])
 
 
 def _is_misspelling(word: str, other: str, encoder: Encoder, loosely: bool) -> bool:

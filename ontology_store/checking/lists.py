@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ontology_store.checking.findings import Finding, command
 from ontology_store.editing.cautions import no_values
 from ontology_store.encoder import Encoder
-from ontology_store.lookalikes import bucketed, connected, respellings, spelling_key
+from ontology_store.lookalikes import bucketed, connected, respellings, same_spellings, spelling_key
 from ontology_store.lookup import Form, Snapshot
 from ontology_store.names import quoted
 from ontology_store.schema import Value
@@ -46,8 +46,7 @@ def _shared_synonyms(slot: str, values: Sequence[Value]) -> Iterator[Finding]:
 def _near_duplicates(
     ontology: Snapshot, encoder: Encoder, slot: str, values: Mapping[str, Value]
 ) -> Iterator[Finding]:
-    same = bucketed((spelling_key(value), value) for value in values)
-    pairs = [(first, other) for first, *others in same for other in others]
+    pairs = list(same_spellings(values))
     # Among very many names, two that are a letter apart are as a rule two things.
     if len(values) <= LONGEST_IN_MEMORY:
         pairs += respellings(values, ontology, encoder)
