@@ -3,13 +3,24 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, and_, bindparam, func, literal_column, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Executable,
+    Select,
+    and_,
+    bindparam,
+    func,
+    literal_column,
+    or_,
+    select,
+)
 
 from ontology_store.lookup import Form
 from ontology_store.schema import Value
-from ontology_store.sql.batching import batches
+from ontology_store.sql.batching import IN_ONE_QUERY, batches
 from ontology_store.sql.database import Database
 from ontology_store.sql.tables import form_versions, list_versions, stagings
 
@@ -50,10 +61,22 @@ def _live(version: ColumnElement[int], staged: ColumnElement[int]) -> ColumnElem
     )
 
 
+def _whole(
+    query: "Select[*tuple[Any, ...]]", version: ColumnElement[int], last: ColumnElement[int]
+) -> Executable:
+    """For a query of whole lists. It walks neither what was removed before, nor what is written ahead.
+
+    Each half has an index. They are one statement, since an edit moves rows from the first to the second.
+    """
+    present = query.where(_forms.removed.is_(None), _forms.added <= last)
+    return present.union_all(query.where(_forms.removed > version))
+
+
 _SLOT = _forms.slot == bindparam("slot")
 _MINE = and_(_SLOT, _live(bindparam("version"), bindparam("staged")))
 _ROWS = select(*(_forms[name] for name in FormRow._fields))
 _MY_ROWS = _ROWS.where(_MINE)
+_ALL_MY_ROWS = _whole(_MY_ROWS, bindparam("version"), bindparam("last"))
 _LAST_POSITION = select(func.max(_forms.position)).where(_SLOT)
 _RESERVED = select(stagings.c.next_position).where(stagings.c.slot == bindparam("slot"))
 _TOKENS = select(list_versions.c.token).where(list_versions.c.token.in_(bindparam("tokens", expanding=True)))
@@ -76,21 +99,20 @@ class StoredList:
         return self.staged or self.version
 
     def rows(self, connection: Connection, condition: ColumnElement[bool]) -> list[FormRow]:
-        if not self.size:
-            return []
-        found = connection.execute(_MY_ROWS.where(condition), self._parameters)
-        # Sorted here, because ORDER BY tempts the planner to walk the whole list in that order.
-        return sorted(map(FormRow._make, found))
+        return self._found(connection, _MY_ROWS.where(condition))
 
     def rows_with(self, connection: Connection, column: str, wanted: Iterable[object]) -> Iterator[FormRow]:
         return (row for batch in batches(wanted) for row in self.rows(connection, _forms[column].in_(batch)))
 
     def all_rows(self, connection: Connection) -> Iterator[FormRow]:
-        return (row for page in self._paging(connection) for row in self.rows(connection, page))
+        return (row for page in self._paging(connection) for row in self._found(connection, page))
 
     def first_rows(self, connection: Connection, values: int) -> Iterable[FormRow]:
         if values >= self.size:
             return self.all_rows(connection)
+        if self.size <= _VALUES_A_PAGE:
+            rows = self._found(connection, _ALL_MY_ROWS)
+            return rows[: [at for at, row in enumerate(rows) if not row.rank][values]]
         own = select(_forms.position).where(_MINE, _forms.rank == 0).order_by(_forms.position)
         stop = connection.scalar(own.offset(values).limit(1), self._parameters)
         return self.rows(connection, _forms.position < stop)
@@ -101,16 +123,21 @@ class StoredList:
             paging = self._paging(connection)
         for page in paging:
             with database.read() as connection:
-                rows = self.rows(connection, page)
+                rows = self._found(connection, page)
             if rows:
                 yield rows
 
-    def _paging(self, connection: Connection) -> list[ColumnElement[bool]]:
+    def _found(self, connection: Connection, query: Executable) -> list[FormRow]:
+        if not self.size:
+            return []
+        # Sorted here, because ORDER BY tempts the planner to walk the whole list in that order.
+        return sorted(map(FormRow._make, connection.execute(query, self._parameters)))
+
+    def _paging(self, connection: Connection) -> list[Executable]:
         if self.size <= _VALUES_A_PAGE:
-            # Spares a short list the walk through all that an import has written ahead.
-            return [_forms.added <= self.last]
+            return [_ALL_MY_ROWS]
         starts = range(0, self.next_position(connection), _VALUES_A_PAGE)
-        return [_forms.position.between(start, start + _VALUES_A_PAGE - 1) for start in starts]
+        return [_MY_ROWS.where(_forms.position.between(at, at + _VALUES_A_PAGE - 1)) for at in starts]
 
     def values_around(self, connection: Connection, key: str, count: int) -> list[str]:
         """The values just before and after an identity key, in the order of the alphabet."""
@@ -155,7 +182,7 @@ class StoredList:
 
     @property
     def _parameters(self) -> dict[str, object]:
-        return {"slot": self.slot, "version": self.version, "staged": self.staged}
+        return {"slot": self.slot, "version": self.version, "staged": self.staged, "last": self.last}
 
 
 def published_tokens(connection: Connection, tokens: Collection[str]) -> set[str]:
@@ -167,6 +194,8 @@ def read_keys(connection: Connection, lists: Iterable[StoredList]) -> Iterator[t
     """The slot and the loose key of every form in these published lists."""
     version = list_versions.c.version
     query = select(_forms.slot, _forms.loose_key).join(list_versions, list_versions.c.slot == _forms.slot)
-    query = query.where(_forms.added <= version, _live(version, version))
-    for tokens in batches(stored.token for stored in lists):
-        yield from connection.execute(query.where(list_versions.c.token.in_(tokens)))
+    query = query.where(_live(version, version))
+    for tokens in batches((stored.token for stored in lists), IN_ONE_QUERY // 2):
+        yield from connection.execute(
+            _whole(query.where(list_versions.c.token.in_(tokens)), version, version)
+        )

@@ -21,7 +21,7 @@ from sqlalchemy import (
     text,
 )
 
-VERSION = "0002"
+VERSION = "0003"
 
 metadata = MetaData()
 
@@ -38,10 +38,9 @@ def _lifetime() -> tuple[Column[int], Column[int]]:
     return Column("added", BigInteger, nullable=False), Column("removed", BigInteger)
 
 
-def _sparse_index(column: str) -> Index:
-    """For a column that most forms leave empty."""
-    filled = text(f"{column} IS NOT NULL")
-    return Index(f"form_versions_by_{column}", "slot", column, sqlite_where=filled, postgresql_where=filled)
+def _partial_index(name: str, *columns: str, condition: str) -> Index:
+    where = text(condition)
+    return Index(f"form_versions_{name}", "slot", *columns, sqlite_where=where, postgresql_where=where)
 
 
 domains = Table(
@@ -160,8 +159,11 @@ form_versions = Table(
     Index("form_versions_by_loose_key", "slot", "loose_key"),
     Index("form_versions_by_value_key", "slot", "value_key"),
     Index("form_versions_by_added", "slot", "added"),
-    _sparse_index("removed"),
-    _sparse_index("value_id"),
+    _partial_index("by_removed", "removed", condition="removed IS NOT NULL"),
+    _partial_index("by_value_id", "value_id", condition="value_id IS NOT NULL"),
+    # Or a list that was once long would be slow to load for good. Without the empty column, SQLite would
+    # think it no better than the index on `added`, and take whichever was created last.
+    _partial_index("present", "removed", "added", condition="removed IS NULL"),
     # FAISS knows these rows by their serial, which must never be given twice.
     sqlite_autoincrement=True,
 )
