@@ -2,8 +2,7 @@
 
 import json
 import os
-from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 from zlib import crc32
@@ -23,55 +22,41 @@ def _checksum(file: Path) -> int:
     return total
 
 
-def _stamp(file: Path) -> str:
-    status = file.stat()
-    return f"{status.st_size} {status.st_mtime_ns}"
+def _sealed(stored: StoredList, files: dict[str, int]) -> bytes:
+    """With a checksum of its own, as one wrong digit would pass the files off as another version."""
+    tree = {"list": asdict(stored), "files": files}
+    return json.dumps({**tree, "checksum": crc32(json.dumps(tree).encode())}).encode()
 
 
 @dataclass(frozen=True)
 class Manifest:
     folder: Path
     stored: StoredList
-    files: dict[str, tuple[str, int]]
-    """Each file's size and time, and its checksum."""
+    files: dict[str, int]
+    """Each file's checksum."""
 
-    @classmethod
-    def write(cls, folder: Path, stored: StoredList) -> Self:
+    @staticmethod
+    def write(folder: Path, stored: StoredList) -> None:
         """Written last, and after the files have reached the disk: a folder without it is never read."""
         files = {}
         for file in folder.iterdir():
             with file.open("rb+") as stream:
                 os.fsync(stream.fileno())
-            files[file.name] = (_stamp(file), _checksum(file))
-        manifest = cls(folder, stored, files)
-        manifest._save()
-        return manifest
+            files[file.name] = _checksum(file)
+        replace_file(folder / _NAME, _sealed(stored, files))
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:
         try:
-            tree = json.loads((folder / _NAME).read_bytes())
-            files = {name: (stamp, checksum) for name, (stamp, checksum) in dict(tree["files"]).items()}
-            return cls(folder, StoredList(**tree["list"]), files)
+            tree = json.loads(content := (folder / _NAME).read_bytes())
+            stored, files = StoredList(**tree["list"]), tree["files"]
         except (OSError, ValueError, LookupError, TypeError):
             return None
+        return cls(folder, stored, files) if content == _sealed(stored, files) else None
 
-    def is_sound(self, thorough: bool = False) -> bool:
-        """Unless `thorough`, a file that has its size and time is trusted, so that a start reads none."""
+    def is_sound(self) -> bool:
+        """Reads every file through, since a failing disk changes neither a file's size nor its time."""
         try:
-            now = {name: (_stamp(self.folder / name), checksum) for name, (_, checksum) in self.files.items()}
-            doubted = [name for name in now if thorough or now[name] != self.files[name]]
-            if any(_checksum(self.folder / name) != now[name][1] for name in doubted):
-                return False
+            return all(_checksum(self.folder / name) == checksum for name, checksum in self.files.items())
         except OSError:
             return False
-        if now != self.files:
-            # A copy has new times, and need be read through only once.
-            with suppress(OSError):
-                replace(self, files=now)._save()
-        return True
-
-    def _save(self) -> None:
-        replace_file(
-            self.folder / _NAME, json.dumps({"list": asdict(self.stored), "files": self.files}).encode()
-        )

@@ -13,7 +13,7 @@ from ontology_store.sql.lists import FormRow
 from ontology_store.vectors import VectorStore
 
 # Raise it with any change to the files, or to how keys are hashed.
-FORMAT = 1
+FORMAT = 2
 
 
 def _line(row: FormRow) -> str:

@@ -39,6 +39,7 @@ class Shelf:
         self._vectors = vectors
         self._homes = [self.folder] if self.folder else []
         self._latest: Layers | None = None
+        self._damaged: set[Path] = set()
         self._opening = Lock()
 
     def open(self, stored: StoredList) -> Layers:
@@ -75,8 +76,7 @@ class Shelf:
     def rebuild(self, stored: StoredList, progress: Progress) -> None:
         """Under the bulk lock: leave one segment, of just this version, with its checksums verified."""
         for manifest in self._manifests():
-            if not manifest.is_sound(thorough=True):
-                shutil.rmtree(manifest.folder, ignore_errors=True)
+            self._verify(manifest)
         self._build(stored, 0, progress)
         with suppress(OSError), self._building(self._homes[-1], wait=True):
             self._clear(self._homes[-1])
@@ -86,34 +86,40 @@ class Shelf:
         for manifest in self._within(stored, reach):
             if latest and latest.segment.manifest.folder == manifest.folder:
                 return latest
+            if not self._verify(manifest):
+                continue
             try:
                 return Layers(manifest.stored, Segment(manifest), Recent(self._vectors))
             except (OSError, RuntimeError, ValueError, EOFError) as error:
-                # Unless it is damaged or has just been cleared away, building it again would not help.
-                if manifest.is_sound(thorough=True):
+                # Unless it has just been cleared away, building it again would not help.
+                if self._verify(manifest):
                     raise StoreError(f"Cannot load {manifest.folder}. Free memory, or delete it.") from error
-                shutil.rmtree(manifest.folder, ignore_errors=True)
         # Where the writers are other machines, no newer segment comes. Slower searches beat a stalled turn.
         return latest if latest and self._is_near(stored, latest.stored, reach) else None
+
+    def _verify(self, manifest: Manifest) -> bool:
+        """Discards a damaged segment. Only who maps one checks it, so that a small edit reads none."""
+        if not (is_sound := manifest.is_sound()):
+            # Remembered, as its folder may be read-only.
+            self._damaged.add(manifest.folder)
+            shutil.rmtree(manifest.folder, ignore_errors=True)
+        return is_sound
 
     def _has(self, stored: StoredList, reach: int) -> bool:
         return any(self._within(stored, reach))
 
     def _within(self, stored: StoredList, reach: int) -> Iterator[Manifest]:
-        """The usable segments from which the version differs by no more than `reach` rows."""
-        mapped = self._latest and self._latest.segment.manifest.folder
-        for manifest in self._published(self._manifests()):
-            if self._is_near(stored, manifest.stored, reach) and (
-                manifest.folder == mapped or manifest.is_sound()
-            ):
-                yield manifest
+        """The segments from which the version differs by no more than `reach` rows."""
+        published = self._published(self._manifests())
+        return (manifest for manifest in published if self._is_near(stored, manifest.stored, reach))
 
     def _is_near(self, stored: StoredList, other: StoredList, reach: int) -> bool:
         with self._database.read() as connection:
             return stored.distance(connection, other, reach) <= reach
 
     def _manifests(self) -> list[Manifest]:
-        return [found for home in self._homes for each in home.glob("*/") if (found := Manifest.read(each))]
+        folders = (each for home in self._homes for each in home.glob("*/") if each not in self._damaged)
+        return [found for each in folders if (found := Manifest.read(each))]
 
     def _published(self, manifests: list[Manifest]) -> list[Manifest]:
         """Newest first. The others belong to a bulk edit in progress, or to a history that was lost."""
@@ -136,7 +142,9 @@ class Shelf:
                     self._clear(home)
                     self._write(home / secrets.token_hex(8), stored, progress)
         except OSError as error:
-            raise StoreError(f"Cannot write the index of {stored.slot}: {error}. Check the disk.") from None
+            raise StoreError(
+                f"Cannot write the index of {stored.slot}: {error}. Check that the disk has free space."
+            ) from None
 
     def _write(self, folder: Path, stored: StoredList, progress: Progress) -> None:
         folder.mkdir()
@@ -161,11 +169,11 @@ class Shelf:
         return FileLock(home / "lock", blocking=wait)
 
     def _clear(self, home: Path) -> None:
-        """All but the newest sound segment, and any about to be published. Mapped ones can still be read."""
-        sound = [manifest for manifest in self._manifests() if manifest.is_sound()]
+        """All but the newest segment, and any about to be published. Mapped ones can still be read."""
+        manifests = self._manifests()
         with self._database.read() as connection:
             staged = reserved(connection).values()
-        staying = self._published(sound)[:1] + [each for each in sound if each.stored.staged in staged]
+        staying = self._published(manifests)[:1] + [m for m in manifests if m.stored.staged in staged]
         for folder in set(home.glob("*/")) - {manifest.folder for manifest in staying}:
             shutil.rmtree(folder, ignore_errors=True)
 
