@@ -172,9 +172,10 @@ class Editor:
 
         def plans() -> Iterator[Plan]:
             while True:
+                with self._database.read_one_moment() as connection:
+                    contents, rows = read_contents(connection, self._known), plain.read_rows(connection)
                 with self._database.read() as connection:
-                    draft = _drafted(connection, self._known)
-                    rows = plain.read_rows(connection)
+                    draft = Draft(connection, contents)
                     importing.replace(draft, plain.parse(rows, draft.published))
                     plan, ontology = draft.plan(), draft.ontology()
                 encoded.append(self._source.vectors.store(_all_texts(ontology), progress))

@@ -16,6 +16,7 @@ from ontology_store.sql.engine import (
     IN_MEMORY,
     Location,
     for_writing,
+    hold_still,
     locate,
     lock_schema,
     make_engine,
@@ -78,6 +79,13 @@ class Database:
             yield connection
 
     @contextmanager
+    def read_one_moment(self) -> Iterator[Connection]:
+        """For the plain tables, whose rows do not say which revision they are part of."""
+        with self.read() as connection:
+            hold_still(connection)
+            yield connection
+
+    @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """For rows that are no part of the ontology. On PostgreSQL it waits for no edit."""
         if self._stand_in:
@@ -114,8 +122,6 @@ class Database:
 
 def _check_may_migrate(location: Location, version: str | None, create: bool) -> None:
     if version is None and not create:
-        if location.server is None:
-            raise location.not_a_store()
         raise StoreError(f"{location.name} holds no store yet. Fill it: dst ontology import FILE")
     if version not in (None, tables.VERSION) and location.server is not None:
         # Other machines may be using it, so the moment is the operator's to choose.

@@ -30,6 +30,8 @@ _SQLITE_CAUSES = {
     "SQLITE_NOTADB": _NO_STORE,
     "SQLITE_CORRUPT": "is damaged. Restore a backup, or import an export into a new store.",
     "SQLITE_FULL": "has filled its disk. Free some space and retry.",
+    # A full disk too, if that is met while opening, or the limit is a quota.
+    "SQLITE_IOERR": "met a disk error. Check that the disk works and has free space, then retry.",
 }
 _POSTGRESQL_CAUSES = {
     "55P03": _LOCKED,
@@ -175,6 +177,14 @@ def for_writing(engine: Engine, timeout: float) -> Engine:
         _execute_when_free(connection.connection.driver_connection, "BEGIN IMMEDIATE", timeout)
 
     return writer
+
+
+def hold_still(connection: Connection) -> None:
+    """Until it is closed, the new connection sees no later commit. It holds up no writer."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN")
+    else:
+        connection.execution_options(isolation_level="REPEATABLE READ")
 
 
 def _execute_when_free(connection: sqlite3.Connection, statement: str, timeout: float) -> None:

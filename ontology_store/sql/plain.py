@@ -1,9 +1,20 @@
 """The plain tables, which people may edit by hand. Every edit keeps them in step; `reindex` reads them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import ColumnClause, Connection, Delete, Table, bindparam, column, select
+from sqlalchemy import (
+    ColumnClause,
+    ColumnElement,
+    Connection,
+    Executable,
+    Table,
+    and_,
+    bindparam,
+    column,
+    select,
+)
 
 from ontology_store.changes import Change, Kind, Part
 from ontology_store.errors import InvalidInputError
@@ -70,40 +81,52 @@ def mirror_values(connection: Connection, stored: StoredList, texts: Sequence[st
 def tidy(database: Database, rows: Rows, ontology: Ontology) -> None:
     """Make the rows say what they were read as: no blanks for defaults, stray spaces, repeats or orphans.
 
-    A row that has been edited since it was read is left alone.
+    Cut short at any point, this leaves the tables meaning the same, in the same order. A row that has been
+    edited since it was read is left alone.
     """
-    slots, table = ontology.slots.values(), tables.slot_values
-    stray, missing = _untidy(
-        rows, table, (_record(value, slot.id) for slot in slots for value in slot.values)
-    )
-    # Inserted first, so that at every moment the table means the same.
-    for statement, records in ((table.insert(), missing), (_delete_unchanged(table), stray)):
+    owners = {slot.id: slot.values_from or slot.id for slot in ontology.slots.values()}
+
+    def value_key(row: Record) -> object:
+        return owners.get(row["slot"]), identity_key(str(row["value"]))
+
+    slots = ontology.slots.values()
+    values = (_record(value, slot.id) for slot in slots for value in slot.values)
+    for statement, records in _mends(rows, tables.slot_values, values, value_key):
         for batch in with_pauses(records):
             with database.write() as connection:
                 connection.execute(statement, batch)
     intents = [intent for domain in ontology.domains for intent in domain.intents]
-    for table, parts in (
-        (tables.slots, slots),
-        (tables.intents, intents),
-        (tables.domains, ontology.domains),
-    ):
-        stray, missing = _untidy(rows, table, map(_record, parts))
-        if stray or missing:
+    parts: dict[Kind, Iterable[Part]] = {"slot": slots, "intent": intents, "domain": ontology.domains}
+    for kind, wanted in parts.items():
+        table, key = _TABLES[kind]
+        if mends := _mends(rows, table, map(_record, wanted), itemgetter(*key)):
             with database.write() as connection:
                 if _read(connection, table) == rows[table]:
-                    execute_many(connection, _delete_unchanged(table), stray)
-                    execute_many(connection, table.insert(), missing)
+                    for statement, records in mends:
+                        execute_many(connection, statement, records)
 
 
-def _untidy(rows: Rows, table: Table, wanted: Iterable[Record]) -> tuple[list[Record], list[Record]]:
-    """The rows that should not be there, and those that are missing."""
-    serial, *names = table.columns.keys()
-    missing = dict.fromkeys((tuple(record[name] for name in names) for record in wanted), True)
-    stray = [row for row in rows[table] if not missing.pop(tuple(row[1:]), False)]
-    return (
-        [dict(zip((serial, *names), row, strict=True)) for row in stray],
-        [dict(zip(names, cells, strict=True)) for cells in missing],
-    )
+def _mends(
+    rows: Rows, table: Table, wanted: Iterable[Record], key: Callable[[Record], object]
+) -> list[tuple[Executable, list[Record]]]:
+    """The first row with each key is rewritten where it stands. Only then do its repeats go."""
+    _, *names = table.columns.keys()
+    cells = itemgetter(*names)
+    missing = {key(record): cells(record) for record in wanted}
+    rewritten, stray = [], []
+    for row in _named(rows, table):
+        if (right := missing.pop(key(row), None)) != cells(row):
+            old = {f"old_{name}": cell for name, cell in row.items()}
+            if right is None:
+                stray.append(old)
+            else:
+                rewritten.append(old | dict(zip(names, right, strict=True)))
+    mends: list[tuple[Executable, list[Record]]] = [
+        (table.update().where(_unchanged(table)), rewritten),
+        (table.insert(), [dict(zip(names, right, strict=True)) for right in missing.values()]),
+        (table.delete().where(_unchanged(table)), stray),
+    ]
+    return [(statement, records) for statement, records in mends if records]
 
 
 def _untyped(table: Table) -> list[ColumnClause[object]]:
@@ -111,10 +134,10 @@ def _untyped(table: Table) -> list[ColumnClause[object]]:
     return [column(typed.name) for typed in table.columns]
 
 
-def _delete_unchanged(table: Table) -> Delete:
+def _unchanged(table: Table) -> ColumnElement[bool]:
     serial, *others = _untyped(table)
-    same = (each.is_not_distinct_from(bindparam(each.name)) for each in others)
-    return table.delete().where(serial == bindparam(serial.name), *same)
+    same = (each.is_not_distinct_from(bindparam(f"old_{each.name}")) for each in others)
+    return and_(serial == bindparam("old_serial"), *same)
 
 
 def _read(connection: Connection, table: Table) -> Sequence[Sequence[Any]]:
