@@ -1,3 +1,4 @@
+from contextlib import suppress
 from copy import deepcopy
 
 import pytest
@@ -6,12 +7,31 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from ontology_store import OntologyStore
+from ontology_store.editing import draft
 from ontology_store.errors import DstError
 from ontology_store.schema import Domain, Ontology, Slot, Value
+from ontology_store.snapshot import StoreSnapshot
+from ontology_store.sql.tables import slot_values
 
 SLOTS = st.sampled_from(["a-x", "b-y"])
-WORDS = st.sampled_from(["red", "green", "blue", "pink"])
-SYNONYMS = st.sampled_from(["dark", "pale"])
+KEYS = ["red", "green", "blue", "pink", "dark", "pale"]
+WORDS = st.sampled_from(KEYS[:4])
+SYNONYMS = st.sampled_from(KEYS[4:])
+
+
+def with_values(words):
+    return Ontology((Domain("a", slots=(Slot("a", "x", values=tuple(map(Value, words))),)),))
+
+
+def check(snapshot, model):
+    assert {slot: (snapshot.count(slot), snapshot.values(slot).head(9)) for slot in snapshot.slots} == {
+        slot: (len(values), tuple(Value(word, tuple(synonyms)) for word, synonyms in values.items()))
+        for slot, values in model.items()
+    }
+    found = snapshot.lists_with(KEYS).items()
+    assert {(slot, f.value, key) for slot, by_key in found for key in by_key for f in by_key[key]} == {
+        (slot, word, key) for slot in model for word in model[slot] for key in (word, *model[slot][word])
+    }
 
 
 class StoreMachine(RuleBasedStateMachine):
@@ -22,8 +42,13 @@ class StoreMachine(RuleBasedStateMachine):
         self.store = OntologyStore(":memory:")
         self.model = {}
         self.revisions = [{}]
+        self.unread = []
+        self.patch = pytest.MonkeyPatch()
 
     def teardown(self):
+        self.patch.undo()
+        for snapshot in self.unread:
+            check(snapshot, self.revisions[snapshot.revision])
         self.store.close()
 
     def attempt(self, allowed, edit, *arguments):
@@ -34,8 +59,10 @@ class StoreMachine(RuleBasedStateMachine):
             self.revisions.append(None)
         return allowed
 
-    @initialize()
-    def start(self):
+    @initialize(most_at_once=st.sampled_from([1, 2000]))
+    def start(self, most_at_once):
+        """With 1, most edits take the path of a large import."""
+        self.patch.setattr(draft, "_MOST_AT_ONCE", most_at_once)
         self.add_slot("a-x")
 
     @rule(slot=SLOTS)
@@ -76,10 +103,21 @@ class StoreMachine(RuleBasedStateMachine):
         elif self.attempt(synonyms is not None, self.store.add_synonym, slot, word, synonym):
             synonyms.append(synonym)
 
-    @rule(words=st.lists(WORDS, unique=True))
-    def replace(self, words):
-        ontology = Ontology((Domain("a", slots=(Slot("a", "x", values=tuple(map(Value, words))),)),))
-        self.attempt(True, lambda: self.store.import_ontology(ontology, replace=True))
+    @rule(words=st.lists(WORDS, unique=True), stop=st.sampled_from([None, "Writing", "Writing slot_values"]))
+    def replace(self, words, stop):
+        """It may be interrupted, before it publishes or after."""
+
+        def progress(work, done, total):
+            if work == stop:
+                raise InterruptedError
+
+        finished = None
+        with suppress(InterruptedError):
+            finished = self.store.import_ontology(with_values(words), replace=True, progress=progress)
+        if self.store.snapshot().revision == len(self.revisions):
+            self.revisions.append(None)
+        elif not finished:
+            return
         kept = [word for word in self.model.get("a-x", {}) if word in words]
         self.model = {"a-x": {word: [] for word in kept + words}}
 
@@ -93,6 +131,23 @@ class StoreMachine(RuleBasedStateMachine):
     def reindex_finds_nothing(self):
         assert self.store.reindex().edit.changes == ()
 
+    @rule(slot=SLOTS, word=WORDS)
+    def toggle_value_in_plain_sql(self, slot, word):
+        self.reindex_finds_nothing()
+        if (values := self.model.get(slot)) is None:
+            return
+        with self.store._database.transaction() as connection:
+            if values.pop(word, None) is None:
+                values[word] = []
+                connection.execute(slot_values.insert().values(slot=slot, value=f" {word} "))
+            else:
+                connection.execute(slot_values.delete().filter_by(slot=slot, value=word))
+        self.attempt(True, lambda: self.store.reindex().edit)
+
+    @rule()
+    def take_a_snapshot_to_read_at_the_end(self):
+        self.unread.append(StoreSnapshot(self.store.snapshot().contents, self.store._source, None))
+
     @invariant()
     def the_store_agrees(self):
         if self.revisions[-1] is None:
@@ -100,10 +155,7 @@ class StoreMachine(RuleBasedStateMachine):
         assert self.revisions[-1] == self.model
         snapshot = self.store.snapshot()
         assert snapshot.revision == len(self.revisions) - 1
-        assert {slot: (snapshot.count(slot), snapshot.values(slot).head(9)) for slot in snapshot.slots} == {
-            slot: (len(values), tuple(Value(word, tuple(synonyms)) for word, synonyms in values.items()))
-            for slot, values in self.model.items()
-        }
+        check(snapshot, self.model)
 
 
 TestStore = StoreMachine.TestCase
