@@ -1,5 +1,6 @@
 """A JSON or JSON Lines file cut into its entries, so that a fault in one leaves the others readable."""
 
+import io
 import json
 import os
 import re
@@ -8,7 +9,7 @@ from contextlib import suppress
 from itertools import islice
 
 from ontology_store.errors import InvalidInputError
-from ontology_store.files.disk import read_text, source_name
+from ontology_store.files.disk import not_text, read_bytes, read_text, source_name
 from ontology_store.files.trees import parse_json
 from ontology_store.names import quoted
 
@@ -25,9 +26,8 @@ _WHOLE_DIALOGUE = re.compile(r'\[\s*\{|\{.*"(?:turns|messages)"')
 def read_trees(path: str | os.PathLike[str], encoding: str) -> dict[str, object]:
     """Each line, or each item of a list, by its place. One that cannot be read stands as its error."""
     if encoding == "utf-8":
-        # Latin-1 hands over the bytes as they are, so that a bad one can be traced to its entry.
-        data = read_text(path, "latin-1").encode("latin-1")
-        text = data.decode("utf-8-sig", "surrogateescape")
+        # A bad byte is kept, so that it can be traced to its entry.
+        text = io.TextIOWrapper(io.BytesIO(read_bytes(path)), "utf-8-sig", "surrogateescape").read()
     else:
         text = read_text(path, encoding)
     name = source_name(path)
@@ -35,7 +35,7 @@ def read_trees(path: str | os.PathLike[str], encoding: str) -> dict[str, object]
         trees = dict(islice(_trees(text, encoding), MAX_ENTRIES + 1))
     except InvalidInputError as error:
         raise InvalidInputError(
-            _not_text(name, encoding) if UNDECODED.search(text) else f"{name}: {error}"
+            not_text(name, encoding) if UNDECODED.search(text) else f"{name}: {error}"
         ) from None
     if len(trees) > MAX_ENTRIES:
         raise InvalidInputError(f"{name} has over {MAX_ENTRIES:,} entries. Split it.")
@@ -65,13 +65,9 @@ def _trees(text: str, encoding: str) -> Iterator[tuple[str, object]]:
         )
 
 
-def _not_text(subject: str, encoding: str) -> str:
-    return f"{subject} is not {encoding.upper()} text. Save it as UTF-8, or give --encoding cp1252 or utf-16."
-
-
 def _parsed(text: str, encoding: str, is_line: bool = False) -> object:
     if UNDECODED.search(text):
-        return InvalidInputError(_not_text("It", encoding))
+        return InvalidInputError(not_text("It", encoding))
     try:
         return parse_json(text)
     except InvalidInputError as error:
