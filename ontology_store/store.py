@@ -16,8 +16,6 @@ from ontology_store.editing.list_draft import ListDraft
 from ontology_store.encoder import Encoder, default_encoder
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.document import Document
-from ontology_store.files.exporting import write_file
-from ontology_store.files.formats import read_file
 from ontology_store.schema import Ontology, Value
 from ontology_store.search import Match, search
 from ontology_store.snapshot import StoreSnapshot
@@ -209,6 +207,9 @@ class OntologyStore:
         `replace` removes what the file lacks: from the store, or for a table from its slots. `columns`
         gives a table's own headings, as in `{"value": "Product", "id": "SKU"}`.
         """
+        # On demand, so that a process which only tracks does not load every reader.
+        from ontology_store.files.formats import read_file
+
         document = read_file(path, slot, encoding, domain=domain, columns=columns, sheet=sheet)
         return self._import(document, f"import {Path(path).absolute().name}", replace, dry_run, progress)
 
@@ -237,6 +238,8 @@ class OntologyStore:
         with self._database.read() as connection:
             ontology = read_ontology(connection, read_contents(connection))
         if path is not None:
+            from ontology_store.files.exporting import write_file
+
             write_file(path, ontology, slot)
         return ontology
 

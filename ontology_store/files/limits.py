@@ -8,6 +8,8 @@ MAX_ITEMS = 10_000_000
 """In JSON or YAML."""
 MAX_REPEATED_ITEMS = 1_000_000
 """By YAML aliases, or by references in a JSON Schema."""
+MAX_SCHEMAS = 50_000
+"""Within a JSON Schema, each counted whenever a reference leads to it."""
 MAX_ROWS = 5_000_000
 MAX_CELLS = 50_000_000
 MAX_SLOTS = 10_000

@@ -55,10 +55,11 @@ def test_cells_come_out_as_typed(workbook):
 
 
 def test_a_formula_gives_its_saved_result(workbook):
-    file = workbook({"a-b": [["value", "price"], ["fig", "=1/0"], [], ["=2+3"], ["kiwi", "#N/A"]]})
+    file = workbook({"a-b": [["value", "price"], ["fig", "=1/0"], [], ["=2+3"], ["kiwi", "#N/A"], ['=""']]})
     with pytest.raises(InvalidInputError, match='Sheet "a-b": Row 4: A formula there has no saved result'):
         read_file(file)
     rewrite(file, b"2+3</f><v />", b"2+3</f><v>5</v>")
+    rewrite(file, b'<c r="A6">', b'<c r="A6" t="str">')
     assert texts(file) == {"a-b": ["fig", "5", "kiwi"]}
 
 

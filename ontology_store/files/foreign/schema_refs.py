@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from ontology_store.errors import InvalidInputError
-from ontology_store.files.limits import MAX_DEPTH, MAX_REPEATED_ITEMS
+from ontology_store.files.limits import MAX_DEPTH, MAX_REPEATED_ITEMS, MAX_SCHEMAS, check_count
 from ontology_store.files.nodes import as_text, list_at, mapping_at, text_at
 from ontology_store.names import quoted
 
@@ -41,7 +41,7 @@ class Folder:
 
     def __init__(self) -> None:
         self.root: object = None
-        self._items = 0
+        self._schemas = self._items = 0
 
     def fold(self, node: object, followed: frozenset[str], depth: int) -> Schema:
         if depth > MAX_DEPTH:
@@ -61,10 +61,9 @@ class Folder:
 
     def _spend(self, keywords: Keywords) -> None:
         self._items += 1 + sum(len(c) if isinstance(c, list | dict) else 1 for c in keywords.values())
-        if self._items > MAX_REPEATED_ITEMS:
-            raise InvalidInputError(
-                f"With its references followed, it has over {MAX_REPEATED_ITEMS:,} items. Split it."
-            )
+        self._schemas += 1
+        check_count(self._items, MAX_REPEATED_ITEMS, "items, with its references followed")
+        check_count(self._schemas, MAX_SCHEMAS, "schemas, with its references followed")
 
     def _follow(self, reference: str, followed: frozenset[str], depth: int) -> Schema:
         if reference in followed:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.document import Choices, Document
+from ontology_store.files.limits import MAX_ROWS, check_count
 from ontology_store.files.naming import as_name
 from ontology_store.files.notes import Notes
 from ontology_store.files.table import split_synonyms
@@ -26,6 +27,7 @@ class TableReader:
         self._choices = choices
         self._unit = unit
         self._lists: dict[str, list[Value]] = {}
+        self._count = 0
 
     def read(self, header: Header, rows: Iterable[Row], slot: str | None) -> None:
         """`slot` takes the values of a table that names none."""
@@ -35,8 +37,10 @@ class TableReader:
             try:
                 for owner, value in self._entries(header, cells, above):
                     self._lists.setdefault(owner, []).append(value)
+                    self._count += 1
             except InvalidInputError as error:
                 raise InvalidInputError(f"{self._unit} {number}: {error}") from None
+            check_count(self._count, MAX_ROWS, "values")
         unread = (cell for place, cell in enumerate(header.cells) if cell and place not in header.roles)
         self.notes.add("Columns that were not read", *(unread if header.roles else ()))
 
@@ -49,16 +53,16 @@ class TableReader:
         return Document(lists=lists, notes=self.notes.sentences(), domain=self._choices.domain)
 
     def _body(self, header: Header, rows: Iterable[Row]) -> Iterator[Row]:
-        unheaded = [place for place, cell in enumerate(header.cells) if not cell]
+        headed = {place for place, cell in enumerate(header.cells) if cell}
         for number, cells in rows:
             if not any(cells) or cells == header.cells:
                 continue
             if number < header.number:
                 self.notes.add("Rows above the header were not read", next(filter(None, cells)))
                 continue
-            for place in [*unheaded, *range(len(header.cells), len(cells))]:
-                if place < len(cells) and cells[place]:
-                    self.notes.add("Cells under no heading were not read", cells[place])
+            for place, cell in enumerate(cells):
+                if cell and place not in headed:
+                    self.notes.add("Cells under no heading were not read", cell)
             yield number, cells
 
     def _entries(
@@ -116,8 +120,8 @@ def _check_roles(header: Header, slot: str | None) -> None:
 def _by_role(roles: Mapping[int, str], cells: Sequence[str]) -> dict[str, str]:
     """The cells that are filled. Several columns of synonyms count as the lines of one cell."""
     row: dict[str, str] = {}
-    for place, role in roles.items():
-        if place < len(cells) and (cell := _readable(cells[place])):
+    for place, cell in enumerate(cells):
+        if cell and (role := roles.get(place)) and _readable(cell):
             row[role] = f"{row[role]}\n{cell}" if role in row else cell
     return row
 

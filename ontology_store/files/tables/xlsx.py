@@ -45,6 +45,7 @@ class Workbook:
                 if (row := next(source, None)) is None:
                     return
                 number, cells = row
+                check_count(number, ROWS_IN_A_SHEET, "rows")
                 self._count(len(cells))
                 formulas = {place for place, cell in enumerate(cells) if cell.data_type == "f"}
                 if formulas:

@@ -72,7 +72,7 @@ class Bot:
         texts = (text_at(variants[0], "text") for variants in self._asking_responses(slot))
         return [_PLACEHOLDER.sub("", text) for text in dict.fromkeys(texts) if text]
 
-    def buttons(self, slot: str, entities: set[str]) -> Iterator[Value]:
+    def buttons(self, slot: str, entities: tuple[str, ...]) -> Iterator[Value]:
         """The values that those responses offer. A title like "Incoming (earnings)" gives two synonyms."""
         for variants in self._asking_responses(slot):
             for button in (button for variant in variants for button in mappings_at(variant, "buttons")):

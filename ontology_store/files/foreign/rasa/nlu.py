@@ -24,6 +24,7 @@ class Nlu:
         self._synonyms: dict[str, list[str]] = {}
         self._meant: dict[str, str] = {}
         self._placed: set[str] = set()
+        self._heard: dict[tuple[str, ...], tuple[Value, ...]] = {}
 
     def read(self, tree: Mapping[str, object]) -> None:
         for entry in mappings_at(tree, "nlu"):
@@ -45,6 +46,16 @@ class Nlu:
             spellings.setdefault(identity_key(meant), meant)
         self._placed.update(spellings)
         return [Value(text, tuple(self._synonyms.get(key, ()))) for key, text in spellings.items()]
+
+    def mentions(self, entity: str) -> bool:
+        return entity in self.lookups or entity in self.annotated
+
+    def heard(self, entities: tuple[str, ...]) -> tuple[Value, ...]:
+        """What their lookups and examples give. Kept, as many slots may ask for one long list."""
+        if entities not in self._heard:
+            lists = (known.get(entity, ()) for known in (self.lookups, self.annotated) for entity in entities)
+            self._heard[entities] = tuple(self.values(text for texts in lists for text in texts))
+        return self._heard[entities]
 
     def unplaced_synonyms(self) -> list[str]:
         return [

@@ -77,21 +77,18 @@ class RasaSlot:
         told = text_at(self._given, "description") or self._collect_description()
         slot = Slot(domain, self.name, "entity", told or self._question(), multiple=self._kind == "list")
         slot = self._typed(slot)
-        guessed = (
-            ["direction", "format"] + ["type"] * (self._kind not in _DECLARED) + ["description"] * (not told)
-        )
-        own = [
-            *self._bot.nlu.values(self._constants, resolve=False),
-            *self._bot.buttons(self.name, set(self.entities)),
-        ]
-        if slot.type == "categorical" and self._kind == "categorical":
+        is_guess = {"type": self._kind not in _DECLARED, "description": not told}
+        guessed = ["direction", "format", *filter(is_guess.get, is_guess)]
+        nlu = self._bot.nlu
+        own = (*nlu.values(self._constants, resolve=False), *self._bot.buttons(self.name, self.entities))
+        if self._kind == "categorical":
             builder.add_slot(replace(slot, values=self._choices(builder, slot, own)), guessed)
         elif slot.type in ("entity", "categorical"):
-            values = (*self._bot.nlu.values(self._heard()), *own)
-            builder.add_slot(replace(slot, values=values), guessed, None if own else self.entities)
+            slot = replace(slot, values=nlu.heard(self.entities) + own)
+            builder.add_slot(slot, guessed, source=None if own else self.entities)
         else:
             builder.add_slot(slot, guessed)
-            if self._heard():
+            if any(map(nlu.mentions, self.entities)):
                 builder.notes.add("Examples were not listed, as the slot's type needs none", slot.name)
         self._note_options(builder, slot)
 
@@ -101,12 +98,6 @@ class RasaSlot:
     def _question(self) -> str:
         roles = (f"{spoken_name(role)} {spoken_name(entity)}" for entity, role in self.sources if role)
         return " ".join(self._bot.questions(self.name)) or next(roles, "")
-
-    def _heard(self) -> list[str]:
-        nlu = self._bot.nlu
-        return [
-            text for kept in (nlu.lookups, nlu.annotated) for e in self.entities for text in kept.get(e, ())
-        ]
 
     def _typed(self, slot: Slot) -> Slot:
         if self._kind in _DECLARED or self._is_yes_or_no:
@@ -124,12 +115,12 @@ class RasaSlot:
         guesses = (guess_type(slot, name) for name in names)
         return next((guess for guess in guesses if guess.type != "entity"), slot)
 
-    def _choices(self, builder: Builder, slot: Slot, own: list[Value]) -> tuple[Value, ...]:
+    def _choices(self, builder: Builder, slot: Slot, own: tuple[Value, ...]) -> tuple[Value, ...]:
         """Rasa adds `__other__` for whatever is not declared."""
         nlu = self._bot.nlu
         texts = [as_text(value) for value in list_at(self._given, "values") if value != "__other__"]
         declared, keys = nlu.values(texts, resolve=False), set(map(identity_key, texts))
-        others = [value.value for value in nlu.values(self._heard()) if identity_key(value.value) not in keys]
+        others = [value.value for value in nlu.heard(self.entities) if identity_key(value.value) not in keys]
         builder.notes.add(f"Examples that are not among the values of {slot.id} were left out", *others)
         return (*declared, *(value for value in own if identity_key(value.value) in keys))
 
