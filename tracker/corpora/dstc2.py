@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ontology_store.schema import Domain, Ontology, Slot, SlotType, Value
+from ontology_store.schema import DONTCARE, Domain, Ontology, Slot, SlotType, Value
 from tracker.corpora.labels import load_json
 from tracker.dialogue import Act, Corpus, Dialogue, Mention, Message
 
@@ -19,22 +19,26 @@ _SLOTS: dict[str, tuple[str, SlotType, str]] = {
     "name": ("name", "categorical", "name of the restaurant"),
 }
 _IDS = {label: f"{_DOMAIN}-{name}" for label, (name, _, _) in _SLOTS.items()}
-# With the listed values, this is the semantic dictionary. It draws on the training split alone.
+# With the listed values, these two tables are the semantic dictionary. They draw on the training split alone.
 _SYNONYMS = {
     "moderate": ("moderately", "moderately priced"),
-    "cheap": ("cheaper", "budget"),
+    "cheap": ("cheaper",),
     "centre": ("center", "central"),
     "north": ("northern",),
-    "south": ("southern",),
     "east": ("eastern",),
     "west": ("western",),
     "asian oriental": ("asian", "oriental"),
-    "gastropub": ("gastro pub", "gastro", "pub"),
+    "gastropub": ("gastro pub",),
     "north american": ("american",),
     "seafood": ("sea food",),
     "steakhouse": ("steak house", "steak"),
     "panasian": ("pan asian",),
     "barbeque": ("barbecue",),
+}
+_INDIFFERENCE = {
+    "area": ("any area", "any part", "anywhere"),
+    "food": ("any kind", "any type"),
+    "pricerange": ("any price", "care about the price"),
 }
 _OFFERS = ("offer", "select", "expl-conf", "impl-conf")
 _SYSTEM_ACTS = {"expl-conf": "confirm"}
@@ -42,10 +46,12 @@ _USER_ACTS = {"hello": "greet", "thankyou": "thank"}
 
 
 class _Dictionary:
-    """Finds the ontology's values and their synonyms in a text, the longest first."""
+    """Finds the ontology's values, their synonyms and phrases for `dontcare` in a text, the longest first."""
 
     def __init__(self, slots: tuple[Slot, ...]) -> None:
         self._meanings = {form: (s.id, v.value) for s in slots for v in s.values for form in v.forms}
+        for label, phrases in _INDIFFERENCE.items():
+            self._meanings |= dict.fromkeys(phrases, (_IDS[label], DONTCARE))
         forms = "|".join(map(re.escape, sorted(self._meanings, key=len, reverse=True)))
         self._pattern = re.compile(rf"\b({forms})\b", re.IGNORECASE | re.ASCII)
 
