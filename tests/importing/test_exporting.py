@@ -100,3 +100,9 @@ def test_nor_is_a_workbook_or_a_pipe_replaced(workbook, tmp_path):
 def test_what_could_not_come_back_is_not_written(ontology, kind, slot, message):
     with pytest.raises(InvalidInputError, match=message):
         render(ontology, kind, slot)
+
+
+def test_no_formula_follows_a_semicolon(tmp_path):
+    write_file(tmp_path / "values.csv", holding(Value("a;=1"), Value("b;'=1")))
+    assert (tmp_path / "values.csv").read_text("utf-8").splitlines()[1:3] == ["a-b,a;'=1,,", "a-b,b;''=1,,"]
+    assert [v.value for v in read_file(tmp_path / "values.csv").lists["a-b"]] == ["a;=1", "b;'=1"]

@@ -23,7 +23,9 @@ _DECLARED = re.compile(r'\s*"?sep=([^\w\n" ])"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 # A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+\-@]")
+# In much of Europe it starts a cell at each semicolon, whatever the file's own delimiter.
+_FORMULA = re.compile(r"(?<![^;])(?='*[=+\-@])")
+_GUARD = re.compile(r"(?<![^;])'(?='*[=+\-@])")
 
 
 def parse_list(text: str, slot: str, domain: str | None) -> Document:
@@ -85,7 +87,7 @@ def _rows(text: str, delimiter: str, strict: bool) -> Iterator[Row]:
     number = skipped + 1
     try:
         for cells in reader:
-            yield number, [_unguarded(cell.strip()) for cell in cells]
+            yield number, [_GUARD.sub("", cell.strip()) for cell in cells]
             number = skipped + reader.line_num + 1
     except csv.Error as error:
         raise InvalidInputError(f"Line {number}: {error}. Check its quotes.") from None
@@ -101,12 +103,8 @@ def _no_wider(header: Header, rows: Iterable[Row]) -> Iterator[Row]:
         yield number, cells
 
 
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
 def dump_table(rows: Iterable[Sequence[str]], delimiter: str) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerows([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    writer.writerows([_FORMULA.sub("'", cell) for cell in row] for row in rows)
     return text.getvalue()
