@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, replace
@@ -53,8 +54,8 @@ def clean_text(kind: str, text: object, limit: int = MAX_VALUE) -> str:
         raise InvalidInputError(f"The {kind} {quoted(text)} is over {limit} characters. Shorten it.")
     if CONTROL.search(text):
         raise InvalidInputError(f"The {kind} {quoted(text)} holds a control character. Remove it.")
-    # A spreadsheet's no-break space looks like any other, and must not make a different value.
-    return " ".join(text.split())
+    # A spreadsheet's no-break space, or an accent saved apart from its letter, looks like any other.
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def clean_description(text: object) -> str:

@@ -5,6 +5,7 @@ import pytest
 from ontology_store import OntologyStore
 from ontology_store.errors import InvalidInputError, UnknownNameError
 from ontology_store.schema import Domain, Ontology, Slot, Value
+from ontology_store.validation import clean_value
 
 
 def fruit(store):
@@ -216,3 +217,7 @@ def test_other_first_edits_start_empty(path):
     assert list(store.snapshot().slots) == ["pizza-size"]
     with pytest.raises(UnknownNameError):
         store.add_value("restaurant-food", "korean")
+
+
+def test_an_accent_saved_apart_is_stored_with_its_letter():
+    assert clean_value(Value("cafe\u0301")).value == "caf\u00e9"
