@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ontology_store.schema import Slot
+from ontology_store.text import loose_key
 from ontology_store.validation import MAX_VALUE
 from tracker.deciding import chosen_options
 from tracker.models.base import USER, Beliefs, Option, Span, Turn
@@ -27,7 +28,8 @@ _BARE = re.compile(r"\d+|[a-z]+", re.I)
 def with_rejections(turn: Turn, beliefs: Beliefs) -> dict[str, Sequence[Option]]:
     """The model's options, with a value that is too long, or is one end of a range, turned to a rejection."""
     options: dict[str, Sequence[Option]] = {
-        slot: list(map(_within_limit, found)) for slot, found in beliefs.options.items()
+        slot: [_unless_own_name(turn, slot, _within_limit(option)) for option in found]
+        for slot, found in beliefs.options.items()
     }
     if not _LATIN.search(turn.user):
         for slot in options.keys() - beliefs.asked:
@@ -54,8 +56,21 @@ def _unless_foreign(turn: Turn, slot: str, option: Option) -> Option:
     value = option.meaning.value or ""
     is_said = option.op in ("set", "add") and option.span and option.span.side == USER
     if is_said and not value.isascii() and not listed_form(turn.ontology.values(slot), value):
-        return Option("keep", 0 if turn.ontology.slots[slot].multiple else option.p)
+        return _passed_over(turn.ontology.slots[slot], option)
     return option
+
+
+def _unless_own_name(turn: Turn, slot: str, option: Option) -> Option:
+    """A domain's name says what the talk is about, and is no value unless it is listed as one."""
+    value, own = option.meaning.value or "", turn.ontology.slots[slot]
+    is_name = option.op in ("set", "add") and loose_key(value) == loose_key(own.domain)
+    if is_name and own.type == "entity" and not listed_form(turn.ontology.values(slot), value):
+        return _passed_over(own, option)
+    return option
+
+
+def _passed_over(slot: Slot, option: Option) -> Option:
+    return Option("keep", 0 if slot.multiple else option.p)
 
 
 def _ranges(turn: Turn, options: Options) -> Iterator[tuple[str, Option]]:

@@ -67,7 +67,7 @@ def test_domains_hold_from_their_turn_on(say):
 
 
 def test_a_dialogues_own_values_serve_that_dialogue_alone(say):
-    words = "a table in the docklands area"
+    words = "a restaurant in the docklands area"
     turn = say(user="hello", values={"restaurant-area": ["Docklands"]})
     assert say(turn.context, user=words).state == {"restaurant-area": "Docklands"}
     assert say(user=words).state.get("restaurant-area") != "Docklands"
