@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import count
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -48,18 +49,18 @@ def chat(
     from tracker.fields import optional, read_time
 
     def open_tracker() -> Tracker:
-        return Tracker(stores.enter_context(open_for_tracking(db)), model, min_confidence)
+        return Tracker(stores.enter_context(open_for_tracking(db, model)), model, min_confidence)
 
     time, failed = optional({"--now": now}, "--now", read_time), False
     with ExitStack() as stores:
         session = _Chat(open_tracker, uses_starter(db), time, explain, as_json)
-        for line in _lines():
+        for number, line in _lines():
             if line.lower() in ("/quit", "/exit", "/q"):
                 break
             try:
                 session.take(line)
             except (InvalidInputError, UnknownNameError) as error:
-                notice(str(error), "red")
+                notice(str(error) if sys.stdin.isatty() else f"Line {number}: {error}", "red")
                 failed = True
             # A program at the other end of a pipe waits for each answer.
             sys.stdout.flush()
@@ -67,9 +68,11 @@ def chat(
         raise typer.Exit(1)
 
 
-def _lines() -> Iterator[str]:
+def _lines() -> Iterator[tuple[int, str]]:
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
+        # A terminal's bytes are in the locale's encoding. A pipe's are a file's, whatever the locale.
+        encoding = sys.stdin.encoding if sys.stdin.isatty() else "utf-8"
+        sys.stdin.reconfigure(encoding=encoding, errors="surrogateescape", newline=None)
     prompt = ""
     if sys.stdin.isatty():
         notice(_HELP)
@@ -79,9 +82,9 @@ def _lines() -> Iterator[str]:
             with suppress(ImportError):
                 import readline  # noqa: F401
     with suppress(EOFError):
-        while True:
+        for number in count(1):
             if line := input(prompt).removeprefix("\ufeff").strip():
-                yield line
+                yield number, line
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +116,10 @@ class _Chat:
         self._history = [_Moment()]
 
     def take(self, line: str) -> None:
+        from tracker.json_entries import UNDECODED
+
+        if UNDECODED.search(line):
+            raise InvalidInputError("It is not UTF-8 text. Convert it to UTF-8.")
         if not line.startswith("/") or line.startswith("//"):
             self._user(line.removeprefix("/"))
             return

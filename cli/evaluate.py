@@ -9,7 +9,7 @@ import typer
 from cli.options import Db, Device, Json
 from cli.output import counted, notice, progress_bars, show, show_json, show_table, text
 from cli.stores import open_for_tracking
-from cli.tracking import ModelFolder, shown_value
+from cli.tracking import Encoding, ModelFolder, shown_value
 from ontology_store.errors import InvalidInputError
 from ontology_store.names import quoted
 
@@ -24,6 +24,7 @@ def evaluate(
             metavar="FILE", help="Labelled dialogues; - is standard input. With --format, a folder."
         ),
     ],
+    encoding: Encoding = "utf-8",
     model: ModelFolder = None,
     device: Device = "cpu",
     min_accuracy: Annotated[
@@ -73,7 +74,7 @@ def evaluate(
             f"A folder, --split or --[no-]system-acts needs --format. Choose from: {', '.join(FORMATS)}."
         )
     else:
-        report = _evaluate_file(file, model, db)
+        report = _evaluate_file(file, encoding, model, db)
     # SGD's frames compare the words as said, so there such a label can be met.
     if not report.by_services:
         _point_out_unfit(report)
@@ -86,12 +87,12 @@ def evaluate(
         raise typer.Exit(1)
 
 
-def _evaluate_file(file: str, model: str | None, db: str | None) -> "Report":
+def _evaluate_file(file: str, encoding: str, model: str | None, db: str | None) -> "Report":
     from tracker import Tracker, evaluation
     from tracker.dialogue_files import read_dialogues
 
-    dialogues = read_dialogues(file, labels=True)
-    with open_for_tracking(db) as store, progress_bars() as progress:
+    dialogues = read_dialogues(file, labels=True, encoding=encoding)
+    with open_for_tracking(db, model) as store, progress_bars() as progress:
         ontology = store.snapshot()
         # Faulty labels are reported before the wait for the model.
         evaluation.read_labels(ontology, dialogues)

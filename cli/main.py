@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from cli import ontology
+from cli.attention import attention
 from cli.chat import chat
 from cli.evaluate import evaluate
 from cli.group import Group
@@ -25,6 +26,7 @@ app = typer.Typer(cls=Group, no_args_is_help=True, add_completion=False, pretty_
 app.add_typer(ontology.app, name="ontology")
 app.command()(track)
 app.command()(chat)
+app.command()(attention)
 app.command("eval")(evaluate)
 app.command()(reindex)
 app.command()(train)

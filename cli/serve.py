@@ -103,7 +103,7 @@ def _prepare(db: str | None, model: str | None) -> str:
         with open_for_editing(db) as store:
             store.import_ontology(starter())
         notice(f"Started {store.name} from the starter ontology (restaurant, hotel, taxi).")
-    with open_for_tracking(db) as store:
+    with open_for_tracking(db, model) as store:
         # This also downloads the encoder, if need be.
         read_description(Path(model) if model else SHIPPED, store.encoder)
         return store.name

@@ -7,6 +7,7 @@ from cli.output import notice
 
 if TYPE_CHECKING:
     from ontology_store import OntologyStore
+    from ontology_store.encoder import Encoder
 
 DEFAULT = "dst.db"
 
@@ -15,7 +16,7 @@ def uses_starter(db: str | None) -> bool:
     return db is None and not os.path.lexists(DEFAULT)
 
 
-def open_for_reading(db: str | None) -> "OntologyStore":
+def open_for_reading(db: str | None, encoder: "Encoder | None" = None) -> "OntologyStore":
     """Creates nothing. A named store must exist; without the default one, this is the starter ontology."""
     from ontology_store import OntologyStore
 
@@ -23,12 +24,14 @@ def open_for_reading(db: str | None) -> "OntologyStore":
         notice(
             f"No {DEFAULT} here, so this uses the starter ontology. For your own: dst ontology import FILE"
         )
-        return OntologyStore.starter()
-    return OntologyStore(DEFAULT if db is None else db, create=False)
+        return OntologyStore.starter(encoder)
+    return OntologyStore(DEFAULT if db is None else db, create=False, encoder=encoder)
 
 
-def open_for_tracking(db: str | None) -> "OntologyStore":
-    store = open_for_reading(db)
+def open_for_tracking(db: str | None, model: str | None) -> "OntologyStore":
+    from tracker import encoder_of
+
+    store = open_for_reading(db, encoder_of(model))
     if not store.snapshot().slots:
         notice(f"{store.name} has no slots to track. To fill it: dst ontology import FILE", "yellow")
     return store

@@ -1,11 +1,10 @@
 """`dst track`."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack, closing, nullcontext
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,14 +12,12 @@ from cli.options import Db, Device, Json
 from cli.output import notice, progress_bars, show, show_json, text
 from cli.stores import DEFAULT, open_for_tracking, uses_starter
 from cli.tracking import Encoding, Explain, MinConfidence, ModelFolder, show_state, show_turns
-from ontology_store.changes import Progress, no_progress
+from ontology_store.changes import no_progress
 
 if TYPE_CHECKING:
     from tracker import DialogueResult
     from tracker.dialogue_files import Entry
     from tracker.integrations.logs import Item, Outcome
-
-T = TypeVar("T")
 
 
 def track(
@@ -54,31 +51,23 @@ def track(
 
     Example: dst track logs/ --ray auto --json > states.jsonl
     """
-    from tracker.dialogue_files import CHUNK, Problem, read_entries, read_files
-    from tracker.integrations.logs import log_files
+    from tracker.dialogue_files import CHUNK, Problem
+    from tracker.integrations.logs import log_parts, read_parts
 
-    is_folder = file not in ("", "-") and Path(file).is_dir()
-    files, found = (log_files(Path(file)), []) if is_folder else ([], read_entries(file, encoding=encoding))
+    parts = log_parts(file, encoding)
+    is_folder = any(isinstance(part, Path) for part in parts)
     # On a terminal the results are the progress, and a bar would write over them.
-    needs_bar = (is_folder or len(found) > CHUNK) and not sys.stdout.isatty()
+    needs_bar = (is_folder or len(parts) > CHUNK) and not sys.stdout.isatty()
     with progress_bars() if needs_bar else nullcontext(no_progress) as progress, ExitStack() as stack:
-        logs = read_files(_counted("Files", files, progress), encoding)
-        items = chain(logs, _counted("Tracking", found, progress))
         # A file with nothing but faults is reported without loading a store or a model.
-        outcomes: Iterable[Outcome] = [item for item in found if isinstance(item, Problem)]
-        if is_folder or outcomes != found:
-            outcomes = _start(stack, items, db, model, min_confidence, ray)
+        outcomes: Iterable[Outcome] = [part for part in parts if isinstance(part, Problem)]
+        if outcomes != parts:
+            outcomes = _start(stack, read_parts(parts, encoding, progress), db, model, min_confidence, ray)
         tracked, failed = _report(outcomes, explain, as_json, is_folder)
     if failed:
         if tracked + failed > 1:
             notice(f"Tracked {tracked:,} of {tracked + failed:,}. Mend the others, named above.", "red")
         raise typer.Exit(1)
-
-
-def _counted(work: str, things: Sequence[T], progress: Progress) -> Iterator[T]:
-    for done, thing in enumerate(things, 1):
-        yield thing
-        progress(work, done, len(things))
 
 
 def _start(
@@ -94,7 +83,7 @@ def _start(
     from tracker.tracker import Pinned
 
     location = None if uses_starter(db) else db or DEFAULT
-    ontology = stack.enter_context(open_for_tracking(db)).snapshot()
+    ontology = stack.enter_context(open_for_tracking(db, model)).snapshot()
     # For a cluster too, so that a bad model or option is reported before any work is sent.
     tracker = Tracker(Pinned(ontology), model, min_confidence)
     if ray is None:

@@ -10,6 +10,7 @@ import typer
 from cli.options import Db, Json
 from cli.output import counted, notice, progress_bars, show, show_json, show_table
 from cli.stores import open_for_reading
+from cli.tracking import Encoding
 from ontology_store.errors import InvalidInputError
 from ontology_store.names import quoted
 
@@ -49,6 +50,7 @@ def train(
         typer.Option("--set", metavar="NAME=VALUE", help="A setting, such as seed=1 or model.cell=lstm."),
     ] = None,
     device: Annotated[str, typer.Option(help="A torch device, such as cuda.")] = "cpu",
+    encoding: Encoding = "utf-8",
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -68,7 +70,7 @@ def train(
     from tracker.training.run import Job
 
     with _reporting() as report:
-        gain = _train(file, corpus, corpora, db, Job(out, start, device, settings, report))
+        gain = _train(file, encoding, corpus, corpora, db, Job(out, start, device, settings, report))
     if as_json:
         scores = {"before": gain.before.to_dict(0), "after": gain.after.to_dict(0)} if gain else {}
         show_json({"model": str(out), "architecture": read_description(out).architecture, **scores})
@@ -85,7 +87,9 @@ def _setting(given: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
-def _train(file: str, corpus: str | None, corpora: Path, db: str | None, job: "Job") -> "Gain | None":
+def _train(
+    file: str, encoding: str, corpus: str | None, corpora: Path, db: str | None, job: "Job"
+) -> "Gain | None":
     from tracker.corpora import read_corpus
     from tracker.dialogue import Corpus
     from tracker.dialogue_files import read_dialogues
@@ -99,7 +103,7 @@ def _train(file: str, corpus: str | None, corpora: Path, db: str | None, job: "J
         notice("Reading the corpora.")
         run.train_recipe(Path(file), corpora, job)
     else:
-        dialogues = read_dialogues(file, labels=True)
+        dialogues = read_dialogues(file, labels=True, encoding=encoding)
         with open_for_reading(db) as store:
             ontology = store.export()
         return fine_tune(Corpus(ontology, tuple(dialogues)), job)

@@ -81,7 +81,7 @@ def suggest(
 ) -> None:
     """List the values that users said and the ontology lacks, as a CSV table that import takes.
 
-    Example: dst ontology suggest chats.jsonl --min-count 2 > new.csv
+    Example: dst ontology suggest chats.jsonl --min-count 2
     """
     from tracker.suggesting import suggest_values
 

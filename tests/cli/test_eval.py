@@ -66,4 +66,6 @@ def test_a_corpus_is_tracked_against_its_own_ontology(dst, tmp_path):
     ],
 )
 def test_faults_are_found_before_the_model_is_loaded(dst, line, stdin, message):
-    assert message in dst(f"eval {line} --model none", 1, stdin).err
+    Path("no-weights").mkdir()
+    Path("no-weights/model.json").write_text("{}")
+    assert message in dst(f"eval {line} --model no-weights", 1, stdin).err

@@ -1,13 +1,15 @@
 """A job over a file or a folder of logs. One process and a cluster share its chunks, so that they agree."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from ontology_store.changes import Progress
 from ontology_store.errors import InvalidInputError
 from ontology_store.sql.batching import batches
-from tracker.dialogue_files import CHUNK, Entry, Problem, read_entries, track_entries
+from tracker.dialogue_files import CHUNK, Entry, Problem, read_entries, read_files, track_entries
 from tracker.results import DialogueResult
 from tracker.tracker import Tracker
 
@@ -38,13 +40,16 @@ def _walk(folder: Path) -> Iterator[Path]:
             yield path
 
 
-def read_logs(files: Iterable[Path]) -> Iterator[Item]:
-    """One file is in memory at a time. One that cannot be read is a problem, and costs the others nothing."""
-    for file in files:
-        try:
-            yield from read_entries(file)
-        except InvalidInputError as error:
-            yield Problem(str(error))
+def log_parts(source: str | os.PathLike[str], encoding: str) -> Sequence[Path | Item]:
+    """A folder's files, or one file's entries."""
+    is_folder = os.fspath(source) not in ("", "-") and Path(source).is_dir()
+    return log_files(Path(source)) if is_folder else read_entries(source, encoding=encoding)
+
+
+def read_parts(parts: Sequence[Path | Item], encoding: str, progress: Progress) -> Iterator[Item]:
+    for done, part in enumerate(parts, 1):
+        yield from read_files([part], encoding) if isinstance(part, Path) else [part]
+        progress("Files" if isinstance(part, Path) else "Tracking", done, len(parts))
 
 
 def in_chunks(items: Iterable[Item]) -> Iterator[list[Item]]:

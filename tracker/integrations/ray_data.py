@@ -22,7 +22,7 @@ from tracker.integrations.ray_cluster import ClusterError, cause_of
 from tracker.integrations.ray_files import Parcel, sent
 from tracker.integrations.store_copy import copy_store
 from tracker.models.description import SHIPPED
-from tracker.models.loading import load_model
+from tracker.models.loading import encoder_of, load_model
 from tracker.tracker import Pinned, Tracker
 
 _STORE, _MODEL, _ENCODER = "dst.db", "model", "encoder"
@@ -94,6 +94,10 @@ def _tracker(parcel: Parcel, min_confidence: float) -> Tracker:
     folder = parcel.unpacked()
     os.environ["DST_ENCODER"] = str(folder / _ENCODER)
     default_encoder.cache_clear()
-    file = folder / _STORE
-    store = OntologyStore(file, create=False) if file.exists() else OntologyStore.starter()
+    file, encoder = folder / _STORE, encoder_of(folder / _MODEL)
+    store = (
+        OntologyStore(file, create=False, encoder=encoder)
+        if file.exists()
+        else OntologyStore.starter(encoder)
+    )
     return Tracker(Pinned(store.snapshot()), load_model(folder / _MODEL, threads=1), min_confidence)

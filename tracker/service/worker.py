@@ -8,7 +8,7 @@ from ontology_store import OntologyStore
 from ontology_store.errors import StoreError
 from ontology_store.sql.database import Database
 from ontology_store.sql.engine import locate
-from tracker.models.loading import load_model
+from tracker.models.loading import encoder_of, load_model
 from tracker.service.errors import log, log_bug
 from tracker.service.lanes import Lane
 from tracker.service.metrics import worker_starts
@@ -70,7 +70,8 @@ class Worker:
     def _open(self) -> Backend:
         settings = self.settings
         with ExitStack() as opened:
-            store = opened.enter_context(OntologyStore(settings.db, create=False))
+            encoder = encoder_of(settings.model)
+            store = opened.enter_context(OntologyStore(settings.db, create=False, encoder=encoder))
             database = opened.enter_context(closing(Database(locate(settings.db), False, _SESSION_TIMEOUT)))
             self._resources = opened.pop_all()
         tracking = Tracking(store, self._model, settings.min_confidence)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from ontology_store.changes import Progress, no_progress
 from ontology_store.files.tables.delimited import dump_table
 from tracker.dialogue import Dialogue
-from tracker.dialogue_files import Entry, Problem, read_entries, read_files
-from tracker.integrations.logs import log_files, track_here
+from tracker.dialogue_files import Problem
+from tracker.integrations.logs import log_parts, read_parts, track_here
 from tracker.models.base import Model
 from tracker.results import DialogueResult
 from tracker.suggesting.grouping import Suggestion, Why, group_spellings, why_missed
@@ -51,7 +51,7 @@ def suggest_values(
     progress: Progress = no_progress,
 ) -> Suggestions:
     """Track a file or a folder of dialogues against one revision. The store is not changed."""
-    ontology, items = store.snapshot(), _read(logs, encoding, progress)
+    ontology, items = store.snapshot(), read_parts(log_parts(logs, encoding), encoding, progress)
     said: defaultdict[tuple[str, Why], Counter[str]] = defaultdict(Counter)
     dialogues, problems = 0, []
     for outcome in track_here(Tracker(Pinned(ontology), model), items):
@@ -70,14 +70,6 @@ def suggest_values(
     values = tuple(each for each in found if each.reason == "unlisted")
     left_out = tuple(each for each in found if each.reason != "unlisted")
     return Suggestions(dialogues, values, left_out, tuple(problems))
-
-
-def _read(logs: str | os.PathLike[str], encoding: str, progress: Progress) -> Iterator[Entry | Problem]:
-    is_folder = os.fspath(logs) not in ("", "-") and Path(logs).is_dir()
-    parts = log_files(Path(logs)) if is_folder else read_entries(logs, encoding=encoding)
-    for done, part in enumerate(parts, 1):
-        yield from read_files([part], encoding) if isinstance(part, Path) else [part]
-        progress("Files" if is_folder else "Tracking", done, len(parts))
 
 
 def _missed(dialogue: Dialogue, result: DialogueResult) -> Iterator[tuple[str, str, Why]]:
