@@ -1,25 +1,19 @@
 """The options and the steps that the benchmarks of accuracy share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from random import Random
 from typing import Annotated
 
 import typer
 
 from ontology_store import OntologyStore
 from ontology_store.schema import Ontology
-from tracker.dialogue import Dialogue
 
 YARDSTICK = Path(__file__).parents[1] / "data" / "yardstick"
 
 Limit = Annotated[int | None, typer.Option(min=1, help="Score a seeded sample of this many dialogues.")]
 Errors = Annotated[int, typer.Option(min=0, help="Show up to this many errors of each row.")]
-
-
-def sample(dialogues: Sequence[Dialogue], limit: int | None) -> list[Dialogue]:
-    return Random(0).sample(dialogues, len(dialogues))[:limit]
 
 
 @contextmanager

@@ -6,7 +6,6 @@ python -m benchmarks.fine_tuning
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Annotated
@@ -18,6 +17,7 @@ from ontology_store.memory import MemorySnapshot
 from tracker.corpora import read_corpus
 from tracker.dialogue import Dialogue, Message
 from tracker.evaluation import evaluate
+from tracker.evaluation.corpus import sample
 from tracker.models.description import SHIPPED
 from tracker.tracker import Tracker
 from tracker.training.fine_tuning import fine_tune
@@ -34,7 +34,7 @@ def states_alone(dialogue: Dialogue) -> Dialogue:
 
 
 def _sample(dialogues: Sequence[Dialogue], size: int | None) -> list[Dialogue]:
-    return [states_alone(dialogue) for dialogue in Random(0).sample(dialogues, len(dialogues))[:size]]
+    return [states_alone(dialogue) for dialogue in sample(dialogues, size or len(dialogues))]
 
 
 def main(

@@ -10,11 +10,12 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.common import YARDSTICK, Limit, sample, store_of
+from benchmarks.common import YARDSTICK, Limit, store_of
 from tracker import Tracker
 from tracker.corpora import read_corpus
 from tracker.dialogue import Act, Message, with_system, words_alone
 from tracker.evaluation import evaluate
+from tracker.evaluation.corpus import sample
 from tracker.models.description import SHIPPED
 
 

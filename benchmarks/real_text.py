@@ -14,12 +14,13 @@ from statistics import harmonic_mean
 
 import typer
 
-from benchmarks.common import Errors, Limit, sample, store_of
+from benchmarks.common import Errors, Limit, store_of
 from ontology_store.schema import Slot
 from tracker import Tracker
 from tracker.corpora import read_corpus
 from tracker.dialogue import Corpus, Dialogue, Message, with_system, words_alone
 from tracker.evaluation import Report, Tally, evaluate
+from tracker.evaluation.corpus import sample
 from tracker.models.base import Model
 from tracker.models.description import SHIPPED
 from tracker.models.loading import load_model

@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.common import YARDSTICK, Errors, Limit, sample, store_of
+from benchmarks.common import YARDSTICK, Errors, Limit, store_of
 from ontology_store.encoder import default_encoder
 from ontology_store.lookup import Snapshot
 from ontology_store.text import identity_key
@@ -21,6 +21,7 @@ from tracker.advancing import advance
 from tracker.context import HeldState, changed_slots
 from tracker.corpora import read_corpus
 from tracker.dialogue import Dialogue, Message
+from tracker.evaluation.corpus import sample
 from tracker.exchange import prepare
 from tracker.models.base import Beliefs, Turn
 from tracker.models.description import SHIPPED

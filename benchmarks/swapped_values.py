@@ -18,12 +18,13 @@ import typer
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ontology_store import OntologyStore
+from benchmarks.common import store_of
 from ontology_store.schema import DONTCARE, Ontology, Slot, Value
 from tracker import Tracker
 from tracker.corpora import read_corpus
 from tracker.dialogue import Dialogue, Message
 from tracker.evaluation import Report, evaluate
+from tracker.evaluation.corpus import sample
 from tracker.models.description import SHIPPED
 
 _NAME_SLOTS = ("name", "departure", "destination")
@@ -149,8 +150,7 @@ def swaps_cleanly(dialogue: Dialogue, rename: Renamer) -> bool:
 
 
 def _report(ontology: Ontology, dialogues: Sequence[Dialogue], model: Path) -> Report:
-    with OntologyStore(":memory:") as store:
-        store.import_ontology(ontology)
+    with store_of(ontology) as store:
         return evaluate(Tracker(store, model), store.snapshot(), dialogues)
 
 
@@ -161,7 +161,7 @@ def main(
     model: Path = SHIPPED,
 ) -> None:
     corpus = read_corpus("multiwoz", folder, split)
-    chosen = Random(0).sample(corpus.dialogues, len(corpus.dialogues))[:dialogues]
+    chosen = sample(corpus.dialogues, dialogues)
     names = set(listed_names(corpus.ontology))
     rename = Renamer(sorted(names))
     kept = sorted(name for name in names if rename(name) == name)

@@ -33,15 +33,18 @@ def evaluate_corpus(
     system_acts: bool | None = None,
     encoder: Encoder | None = None,
     limit: int | None = None,
+    topic: str | None = None,
     progress: Progress = no_progress,
 ) -> Report:
-    """`model` is a trained model's folder, by default the shipped one. `limit` scores a seeded sample.
+    """`model` is a trained model's folder, by default the shipped one.
 
+    `limit` scores a seeded sample, and `topic` only the dialogues that start in that domain.
     By default the system's acts are withheld, unless the model needs them.
     The store uses `encoder`, by default the BERT_sv that the model was trained with.
     """
     corpus, frames = _read(format, folder, split)
-    dialogues = [replace(dialogue, now=dialogue.now or _NOW) for dialogue in sample(corpus.dialogues, limit)]
+    wanted = [dialogue for dialogue in corpus.dialogues if topic in (None, dialogue.topic)]
+    dialogues = [replace(dialogue, now=dialogue.now or _NOW) for dialogue in sample(wanted, limit)]
     if not (needs_system_acts(model) if system_acts is None else system_acts):
         dialogues = [with_system(dialogue, words_alone) for dialogue in dialogues]
     with OntologyStore(":memory:", encoder=encoder or encoder_of(model)) as store:
