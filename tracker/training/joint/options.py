@@ -23,7 +23,7 @@ class Rates:
 
 class Options(Shape):
     sampling: Literal["none", "tags", "state", "both"] = "both"
-    least_keep: float = Field(default=0.3, ge=0, le=1)
+    least_keep: float = Field(default=0.1, ge=0, le=1)
     """p_min: how often the labels are still used, and not the model's own predictions, at the last step."""
     value_dropout: float = Field(default=0.4, ge=0, le=1)
     """How often a word of a value is hidden at the last step."""
