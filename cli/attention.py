@@ -19,8 +19,10 @@ from ontology_store.errors import InvalidInputError
 if TYPE_CHECKING:
     from tracker import DialogueResult, TurnResult
     from tracker.context import Evidence
+    from tracker.dialogue import Dialogue
 
 _HEAVIEST = 3
+_FAINT = 0.01
 
 
 def attention(
@@ -53,16 +55,21 @@ def attention(
         raise InvalidInputError(
             "No slot attended to any words. The joint model and BERT+RNN have no attention."
         )
-    lines = [line for result in results for line in _figure(result, slots)]
+    lines = [line for pair in zip(dialogues, results, strict=True) for line in _figure(*pair, slots)]
     if out:
         _draw(lines, out)
-    for item in results if as_json else lines:
-        show(item) if isinstance(item, Text) else show_json(item.to_dict())
+    if as_json:
+        for result in results:
+            show_json(result.to_dict())
+    else:
+        for line in lines:
+            show(line)
 
 
-def _figure(result: "DialogueResult", slots: Sequence[str] | None) -> Iterator[Text]:
+def _figure(dialogue: "Dialogue", result: "DialogueResult", slots: Sequence[str] | None) -> Iterator[Text]:
     shown = slots or list(dict.fromkeys(slot for turn in result.turns for slot in turn.state))
-    for number, turn in enumerate(result.turns, 1):
+    numbers = [number for number, message in enumerate(dialogue.turns, 1) if message.speaker == "user"]
+    for number, turn in zip(numbers, result.turns, strict=True):
         yield text(f"Dialogue {result.id}, turn {number}" if result.id else f"Turn {number}", "bold")
         for slot in shown:
             yield from _slot_lines(turn, slot)
@@ -75,7 +82,9 @@ def _slot_lines(turn: "TurnResult", slot: str) -> Iterator[Text]:
     weighted = list(zip(turn.attention.words, turn.attention.slots[slot], strict=True))
     # In figures too, for a terminal without colour.
     heaviest = sorted(weighted, key=lambda pair: -pair[1])[:_HEAVIEST]
-    figures = ", ".join(f"{word.text} {weight:.2f}" for word, weight in heaviest)
+    figures = (
+        ", ".join(f"{word.text} {weight:.2f}" for word, weight in heaviest if weight >= _FAINT) or "no word"
+    )
     yield Text.assemble(
         text(f"  {slot} = {shown_value(turn.state.get(slot))}"), text(f"  ({figures})", "dim")
     )

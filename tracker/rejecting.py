@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ontology_store.schema import Slot
-from ontology_store.text import loose_key
+from ontology_store.text import content_words, loose_key
 from ontology_store.validation import MAX_VALUE
 from tracker.deciding import chosen_options
 from tracker.models.base import USER, Beliefs, Option, Span, Turn
@@ -21,16 +21,21 @@ Options = Mapping[str, Sequence[Option]]
 _MAY_BE_THE_ANSWER = 0.1
 # A model seldom sees a period given for a day or a time. It shows as doubt that the slot stays as it is.
 _MAY_NOT_STAY = 0.05
+_LIKELY = 0.5
 _LATIN = re.compile("[A-Za-z]")
 _BARE = re.compile(r"\d+|[a-z]+", re.I)
 
 
 def with_rejections(turn: Turn, beliefs: Beliefs) -> dict[str, Sequence[Option]]:
-    """The model's options, with a value that is too long, or is one end of a range, turned to a rejection."""
+    """The model's options, less what is too long, ambiguous, one end of a range, or no value at all."""
     options: dict[str, Sequence[Option]] = {
         slot: [_unless_own_name(turn, slot, _within_limit(option)) for option in found]
         for slot, found in beliefs.options.items()
     }
+    for slot, found in options.items():
+        options[slot] = [
+            _unless_ambiguous(turn, slot, o) if n == 0 or o.p > _LIKELY else o for n, o in enumerate(found)
+        ]
     if not _LATIN.search(turn.user):
         for slot in options.keys() - beliefs.asked:
             options[slot] = [_unless_foreign(turn, slot, option) for option in options[slot]]
@@ -67,6 +72,25 @@ def _unless_own_name(turn: Turn, slot: str, option: Option) -> Option:
     if is_name and own.type == "entity" and not listed_form(turn.ontology.values(slot), value):
         return _passed_over(own, option)
     return option
+
+
+def _unless_ambiguous(turn: Turn, slot: str, option: Option) -> Option:
+    """Of the values that share the words said, a model may pick one with nothing to go by."""
+    if option.op not in ("set", "add") or not option.span or option.span.side != USER:
+        return option
+    values, words = turn.ontology.values(slot), turn.user[option.span.start : option.span.end]
+    fitting = {form.value: None for forms in values.by_key([loose_key(words)]).values() for form in forms}
+    if len(fitting) < 2 or option.meaning.value not in fitting or listed_form(values, words):
+        return option
+    remembered = (
+        memory[slot].values for memory in (turn.context.offers, turn.context.discussed) if slot in memory
+    )
+    heard = [turn.system, turn.user, *(held.value for found in remembered for held in found)]
+    if set(content_words(option.meaning.value or "")) & set(content_words(" ".join(heard))) - set(
+        content_words(words)
+    ):
+        return option
+    return replace(option, op="reject", meaning=Resolution(reason="ambiguous", candidates=tuple(fitting)))
 
 
 def _passed_over(slot: Slot, option: Option) -> Option:

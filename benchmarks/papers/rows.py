@@ -22,7 +22,7 @@ def _hybrid(steps: int, encoder_rate: float, rate: float) -> dict[str, Any]:
 
 
 def _woz_sumbt(**options: str) -> Row:
-    return Row("woz", {"architecture": "sumbt", "steps": 1000, "model": options})
+    return Row("woz", {"architecture": "sumbt", "steps": 800, "model": options})
 
 
 _SIM = ("restaurant", "movie")
@@ -40,4 +40,14 @@ ROWS = {
     "multiwoz-sumbt": Row("multiwoz", {"architecture": "sumbt", **_MULTIWOZ_SUMBT}, ("multiwoz2.4",)),
     "sim-hybrid": Row("sim", _hybrid(500, 6e-5, 5e-4), topics=_SIM, unlist=0.5),
     "dstc2-hybrid": Row("dstc2", _hybrid(900, 1e-4, 8e-4)),
+}
+ROWS |= {
+    f"{corpus}-{training}-{sampling}": Row(
+        corpus,
+        {"architecture": "joint", "steps": steps, "model": {"sampling": sampling, "separate": separate}},
+        topics=topics,
+    )
+    for corpus, steps, topics in (("sim", 3000, _SIM), ("dstc2", 2500, ()))
+    for training, separate in (("joint", False), ("separate", True))
+    for sampling in ("none", "tags", "state", "both")
 }

@@ -1,8 +1,12 @@
 """What is not stored, and is not passed over in silence either."""
 
+from pathlib import Path
+
 import pytest
 
+from ontology_store import OntologyStore
 from ontology_store.errors import InvalidInputError
+from tracker import Tracker
 
 TIME, PEOPLE, DAY = "What time is the table for?", "How many people is the table for?", "What day?"
 
@@ -90,3 +94,20 @@ def test_a_turn_in_another_script_is_a_name_only_where_one_was_asked_for(say):
 
 def test_a_greeting_does_not_steer_the_next_turn(say):
     assert say(say(user="hello").context, user="a table for two").state == {"restaurant-people": "2"}
+
+
+@pytest.mark.parametrize(
+    ("system", "user", "doctor"),
+    [
+        (None, "I want to see Patel", None),
+        (None, "Patel please", None),
+        ("Ravi Patel is free on Monday.", "Then I want to see Patel", "Ravi Patel"),
+        (None, "I want to see Asha Patel", "Asha Patel"),
+    ],
+)
+def test_a_shared_synonym_needs_something_to_go_by(system, user, doctor):
+    store = OntologyStore(":memory:")
+    store.import_file(Path(__file__).parents[2] / "examples" / "ontology.yaml")
+    turn = Tracker(store).update(system=system, user=user)
+    assert turn.state.get("clinic-doctor") == doctor
+    assert [item.reason for item in turn.rejected] == ([] if doctor else ["ambiguous"])

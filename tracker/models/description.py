@@ -51,9 +51,13 @@ def read_description(folder: Path, encoder: Encoder | None = None) -> Descriptio
     except (ValueError, ValidationError) as error:
         raise damaged(path) from error
     trained_with = (description.encoder_fingerprint, description.pooling)
-    if encoder and description.architecture != "joint" and trained_with != (encoder.fingerprint, encoder.pooling):
+    if (
+        encoder
+        and description.architecture != "joint"
+        and trained_with != (encoder.fingerprint, encoder.pooling)
+    ):
         raise ModelError(
             f"The model in {folder} was trained with the encoder {description.encoder}, and "
-            "the one in use has other weights. Set DST_ENCODER to a folder with the first, or unset it."
+            "the one in use has other weights. Point DST_ENCODER at the first, or unset it."
         )
     return description

@@ -64,6 +64,10 @@ def _evidence(reading: Reading, members: Sequence[int]) -> Span | None:
     """The user's words for a value, or else the system's. A paraphrase's are the words that were tagged."""
     spans = [(span, reading.scores[n]) for n in members if (span := reading.candidates[n].span)]
     best = reading.candidates[max(members, key=lambda n: reading.scores[n])]
+    shared = [
+        c for c in reading.candidates if c.source == Source.USER_HIT and c.meaning.reason == "ambiguous"
+    ]
+    spans += [(c.span, -np.inf) for c in shared if c.span and best.meaning.value in c.meaning.candidates]
     if best.source in (Source.LISTED, Source.TRUE, Source.FALSE, Source.COUNT, Source.CLEAR, Source.HELD):
         role = "withdrawn" if best.source in (Source.CLEAR, Source.HELD) else "stored"
         others = [c.span for c in reading.candidates if c.source == Source.USER_HIT and c.span]
