@@ -1,6 +1,7 @@
 import pytest
 
 from ontology_store.errors import InvalidInputError, UnknownNameError
+from ontology_store.files.formats import read_file
 from ontology_store.schema import Value
 
 SIZES = {"pizza-size": [Value("No", ("nope", "nah"), "007"), Value("19:30")]}
@@ -40,6 +41,23 @@ def test_a_column_a_slot(read):
     }
 
 
+@pytest.mark.parametrize("title", ["Cheeses, spring;", "Cheeses, spring", "Cheeses"])
+def test_commas_in_a_title_and_in_decimals_part_nothing(read, title):
+    document = read("v.csv", f"{title}\nCheese;Weight\nBrie;1,5\nComté;2,5", domain="deli")
+    assert document.lists == {
+        "deli-cheese": [Value("Brie"), Value("Comté")],
+        "deli-weight": [Value("1,5"), Value("2,5")],
+    }
+
+
+def test_a_table_with_no_known_heading_is_shown_its_own(read, workbook):
+    message = 'seem to be "Code", "Cheese". Name .* --column HEADING --slot'
+    with pytest.raises(InvalidInputError, match=message):
+        read("v.csv", "Our list;\n;\nCode;Cheese\n7;Brie")
+    with pytest.raises(InvalidInputError, match=message):
+        read_file(workbook({"List": [["Our list"], ["Code", "Cheese"], [7, "Brie"]]}))
+
+
 def test_whatever_is_passed_over_is_named(read):
     rows = "Menu\nslot,value,price,\na-b,fig,3,ripe\nTotal,,3\na-c,kiwi\n,lime\n"
     assert set(read("v.csv", rows, slot="a-b").notes) == {
@@ -73,6 +91,7 @@ def test_lists(read, content, values):
         ("v.csv", "value\nfig", {"slot": "a-b", "columns": {"price": "x"}}, "Choose from: value"),
         ("v.csv", "value,Values\nfig,kiwi", {"slot": "a-b"}, 'two "value" columns'),
         ("v.csv", "slot,value\na-c,fig", {"slot": "a-b"}, 'no values for a-b.*"a-c"'),
+        ("v.csv", "Field,Option,Aliases\nSize,small,s", {"domain": "a"}, '"Option", "Aliases". Name'),
         ("v.csv", "value\nfig", {"sheet": "x"}, "--sheet is not for"),
         ("v.csv", "size\nsmall", {"domain": "a-b"}, "has a hyphen"),
         ("o.yaml", "domains: []", {"domain": "a"}, "--domain is not for"),

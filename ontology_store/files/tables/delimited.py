@@ -55,7 +55,7 @@ def parse_table(text: str, choices: Choices, usual_delimiter: str) -> Document:
     check_count(text.count("\n"), MAX_ROWS, "lines")
     delimiter, header = _best_header(text, usual_delimiter, choices)
     if header is None:
-        raise no_header(choices)
+        raise no_header(_top(text, delimiter), choices)
     check_count(text.count(delimiter), MAX_CELLS, "cells")
     # Being strict is what finds a quote left open, but it would also refuse a space after a closing one.
     trimmed = re.sub(f'(?<!")" ++(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
@@ -65,14 +65,21 @@ def parse_table(text: str, choices: Choices, usual_delimiter: str) -> Document:
 
 
 def _best_header(text: str, usual_delimiter: str, choices: Choices) -> tuple[str, Header | None]:
-    """The delimiter is the one that shows the likeliest header."""
-    top = text[: csv.field_size_limit() - 1]
-    declared = _DECLARED.match(top)
-    headers = {
-        delimiter: find_header(islice(_rows(top, delimiter, strict=False), HEADER_WITHIN), choices)
-        for delimiter in (declared[1] if declared else usual_delimiter + _USUAL)
-    }
-    return max(headers.items(), key=lambda pair: _merit(pair[1]))
+    """The delimiter is the one that shows the likeliest header, or else the one that parts most rows."""
+    declared = _DECLARED.match(text)
+    tops = {each: _top(text, each) for each in (declared[1] if declared else usual_delimiter + _USUAL)}
+    headers = {delimiter: find_header(rows, choices) for delimiter, rows in tops.items()}
+    if any(header and header.roles for header in headers.values()):
+        return max(headers.items(), key=lambda pair: _merit(pair[1]))
+    # Any text passes for a row of slots' names, so such a header says nothing of its delimiter.
+    parted = {delimiter: sum(len(cells) > 1 for _, cells in rows) for delimiter, rows in tops.items()}
+    # A tie goes against the comma, which titles and decimals hold too.
+    delimiter = max(parted, key=lambda each: (parted[each], parted[each] > 0 and each != ","))
+    return delimiter, headers[delimiter]
+
+
+def _top(text: str, delimiter: str) -> list[Row]:
+    return list(islice(_rows(text[: csv.field_size_limit() - 1], delimiter, strict=False), HEADER_WITHIN))
 
 
 def _merit(header: Header | None) -> tuple[int, ...]:

@@ -24,6 +24,7 @@ _HEADINGS = {
     "id": re.compile("(value)?id"),
 }
 _LONGEST_HEADING = 200
+_HEADINGS_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -62,14 +63,20 @@ def check_columns(choices: Choices) -> None:
             raise InvalidInputError(f"A column cannot be {quoted(role)}. Choose from: {', '.join(ROLES)}.")
 
 
-def no_header(choices: Choices) -> InvalidInputError:
+def no_header(top: Iterable[Row], choices: Choices) -> InvalidInputError:
+    """It shows the headings that the table seems to have, as the fix needs one of them."""
+    row = _first_full(list(top))
+    headings = [quoted(cell) for cell in row[1] if cell][:_HEADINGS_SHOWN] if row else []
+    seen = f" Its headings seem to be {', '.join(headings)}." if headings else ""
     if choices.columns:
         wanted = " and ".join(map(quoted, choices.columns.values()))
-        return InvalidInputError(f"No header with {wanted} and a column of values. Check --column.")
-    return InvalidInputError(
-        'No header with a "value" column. Add one, or name that column with --column. If each column is '
-        "a slot, give --domain. A bare list of values is read from a .txt file."
-    )
+        lacking = "" if "value" in choices.columns else " and a column of values"
+        return InvalidInputError(f"No header with {wanted}{lacking}.{seen} Check --column.")
+    fix = "Name the column of values with --column HEADING"
+    if not (choices.slot or choices.domain):
+        fix += " --slot DOMAIN-SLOT. If each column is a slot, give --domain NAME"
+    bare = " A bare list of values is read from a .txt file." if len(headings) < 2 else ""
+    return InvalidInputError(f'No header with a "value" column.{seen} {fix}.{bare}')
 
 
 def _with_values(rows: Sequence[Row], choices: Choices, by_slot: bool) -> Iterator[Header]:
@@ -84,13 +91,16 @@ def _with_values(rows: Sequence[Row], choices: Choices, by_slot: bool) -> Iterat
 
 
 def _of_slots(rows: Sequence[Row], choices: Choices) -> Header | None:
+    if (row := _first_full(rows)) is None:
+        return None
+    lacks_values = any(_usual_role(cell, choices, False) in ("slot", "synonyms") for cell in row[1])
+    return None if lacks_values else Header(*row, {})
+
+
+def _first_full(rows: Sequence[Row]) -> Row | None:
     """The first row that is more than half full, as a title is not."""
     widths = [sum(map(bool, cells)) for _, cells in rows]
-    for (number, cells), width in zip(rows, widths, strict=True):
-        if 2 * width > max(widths):
-            lacks_values = any(_usual_role(cell, choices, False) in ("slot", "synonyms") for cell in cells)
-            return None if lacks_values else Header(number, cells, {})
-    return None
+    return next((row for row, width in zip(rows, widths, strict=True) if 2 * width > max(widths)), None)
 
 
 def _usual_role(cell: str, choices: Choices, by_slot: bool) -> str | None:

@@ -17,9 +17,10 @@ Tables = dict[str, tuple[Header, Iterable[Row]]]
 
 def parse_workbook(data: bytes, choices: Choices) -> Document:
     book, reader = Workbook(data), TableReader(choices, "Row")
-    tables = _tables(book, choices, reader.notes)
+    titles = _chosen(book, choices.sheet, reader.notes)
+    tables = _tables(book, titles, choices, reader.notes)
     if not tables:
-        raise no_header(choices)
+        raise no_header(islice(book.rows(titles[0]), HEADER_WITHIN) if titles else (), choices)
     if choices.slot is not None:
         tables = _for_slot(tables, choices.slot, reader.notes)
     for title, (header, rows) in tables.items():
@@ -29,9 +30,9 @@ def parse_workbook(data: bytes, choices: Choices) -> Document:
     return reader.document()
 
 
-def _tables(book: Workbook, choices: Choices, notes: Notes) -> Tables:
+def _tables(book: Workbook, titles: Iterable[str], choices: Choices, notes: Notes) -> Tables:
     tables: Tables = {}
-    for title in _chosen(book, choices.sheet, notes):
+    for title in titles:
         rows = book.rows(title)
         top = list(islice(rows, HEADER_WITHIN))
         if header := find_header(top, choices):
