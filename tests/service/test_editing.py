@@ -85,6 +85,21 @@ def test_an_export_can_be_imported(api, store, kind):
     assert store.export() == before
 
 
+def test_a_schema_with_no_title_needs_a_domain(api, store):
+    schema = {"type": "object", "properties": {"cars": {"type": "integer"}}}
+    refused = api.ask("POST", "/v1/ontology/import", schema)
+    assert (refused.status, "name a domain" in refused.text) == (422, True)
+    added = api.ok("POST", "/v1/ontology/import?domain=ferry&dry_run=true", schema)["changes"]
+    assert [change["name"] for change in added] == ["ferry", "ferry-cars"]
+
+
+def test_a_table_may_be_in_excels_encoding(api):
+    path = "/v1/ontology/import?slot=restaurant-food&dry_run=true"
+    upload = ("value;id\ncrêpes;1".encode("cp1252"), {"Content-Type": "text/csv"})
+    assert "is not UTF-8" in api.ask("POST", path, *upload).text
+    assert "crêpes" in str(api.ok("POST", f"{path}&encoding=cp1252", *upload)["changes"])
+
+
 def test_a_misspelt_option_stops_an_import(api, store):
     answer = api.ask("POST", "/v1/ontology/import?replace=true&dry-run=true", {"domains": []})
     assert (answer.status, "dry-run" in answer.text) == (422, True)

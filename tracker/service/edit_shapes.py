@@ -1,7 +1,7 @@
 """Requests and answers about edits of the ontology."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -76,6 +76,8 @@ class ImportOptions(Body):
     """Of the query. Were a misspelt `dry_run` passed over, the import would be made."""
 
     slot: str | None = None
+    domain: str | None = None
+    encoding: Literal["utf-8", "utf-16", "cp1252"] = "utf-8"
     replace: bool = False
     dry_run: bool = False
 

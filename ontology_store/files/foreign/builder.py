@@ -8,7 +8,7 @@ from ontology_store.files.document import Document
 from ontology_store.files.limits import MAX_ROWS, MAX_SLOTS, check_count
 from ontology_store.files.naming import as_name
 from ontology_store.files.notes import Notes
-from ontology_store.names import CONTROL, quoted
+from ontology_store.names import CONTROL
 from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
 from ontology_store.text import identity_key
 from ontology_store.validation import (
@@ -46,7 +46,7 @@ class Builder:
     def add_domain(self, given: str, description: str) -> str:
         """Returns the name that it got."""
         if not (name := self._only or as_name(given)):
-            raise InvalidInputError(f"{quoted(given)} cannot name a domain. Give a name with --domain.")
+            raise InvalidInputError('Nothing in it can name a domain. Give --domain, or a schema a "title".')
         old = self._domains.get(name.casefold(), Domain(name))
         joined = "; ".join(filter(None, dict.fromkeys((old.description, description))))
         self._domains[name.casefold()] = Domain(old.name, self._description(name, joined))

@@ -10,6 +10,7 @@ from fastapi import HTTPException, Query, Request
 from ontology_store import OntologyStore
 from ontology_store.changes import Edit
 from ontology_store.errors import InvalidInputError, UnknownNameError
+from ontology_store.files.disk import STANDARD_INPUT
 from ontology_store.files.document import parse_values
 from tracker.service import edit_shapes as shapes
 from tracker.service.edit_shapes import EditAnswer, edit_answer
@@ -121,13 +122,14 @@ async def reindex(worker: ThisWorker) -> EditAnswer:
 async def import_file(
     request: Request, worker: ThisWorker, options: Annotated[shapes.ImportOptions, Query()]
 ) -> EditAnswer:
-    """Merge the body in, all of it or nothing. It is a file in UTF-8, whose Content-Type gives its format."""
+    """Merge the body in, all of it or nothing. It is a file, whose Content-Type gives its format."""
     suffix = _SUFFIXES.get(request.headers.get("content-type", "").partition(";")[0].strip().lower())
     if suffix is None:
         raise HTTPException(415, f"Name the format in Content-Type, as one of: {', '.join(_SUFFIXES)}.")
     with TemporaryDirectory() as folder:
         # Straight to disk, so that imports which wait for their turn take no memory.
-        with (file := Path(folder, f"upload.{suffix}")).open("wb") as stream:
+        # Named as standard input is, since a real name would become the domain of a schema with no title.
+        with (file := Path(folder, f"{STANDARD_INPUT}.{suffix}")).open("wb") as stream:
             async for piece in request.stream():
                 stream.write(piece)
         try:
