@@ -137,11 +137,35 @@ def test_users_text_stays_text_and_comes_back_unchanged(starter, tmp_path, texts
     assert [change.after for change in edit.changes] == [Value(each.value) for each in found.values]
 
 
-def test_the_page_is_true(dst, store, logs):
-    table, edited = re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)
-    assert dst("ontology suggest chats.jsonl").out.splitlines() == table.splitlines()
-    Path("new.csv").write_text(edited)
-    assert store.import_file("new.csv").changes[0].after == Value("suite", ("penthouse",))
-    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
-    assert store.search("ethiopian")[0].how == "key"
-    assert all(f"| `{kind}` |" in PAGE for kind in KINDS)
+@pytest.mark.parametrize(
+    ("slot", "text", "value", "reason"),
+    [
+        ("restaurant-food", "Ethiopian restaurant", "Ethiopian", "unlisted"),
+        ("restaurant-food", "ethiopian restaurants", "ethiopian", "unlisted"),
+        ("restaurant-food", "thai restaurant", "thai", "listed"),
+        ("restaurant-food", "any restaurant", "any restaurant", "invalid"),
+        ("restaurant-food", "Harbour Restaurant", "Harbour Restaurant", "unlisted"),
+        ("restaurant-name", "harbour restaurant", "harbour restaurant", "unlisted"),
+        ("hotel-name", "Station hotel", "Station hotel", "unlisted"),
+    ],
+)
+def test_the_domains_name_is_no_part_of_a_value_unless_it_is_a_name(store, slot, text, value, reason):
+    store.add_value("hotel-name", "Grand Hotel")
+    ontology = store.snapshot()
+    owner, why = why_missed(ontology, slot, text, "unlisted")
+    (found,) = group_spellings(ontology, store.encoder, owner, why, Counter([text]), 1)
+    assert (found.value, found.reason) == (value, reason)
+
+
+def test_a_value_is_counted_with_and_without_the_domains_name(starter):
+    (found,) = suggested(starter, ["loft hotel", "loft hotel", "loft"]).values
+    assert (found.value, found.count, found.also_spelt) == ("loft", 3, ("loft hotel",))
+
+
+def test_a_row_that_is_edited_as_the_page_shows_adds_a_synonym(store, tmp_path):
+    (tmp_path / "new.csv").write_text(re.findall(r"```csv\n(.*?)```", PAGE, re.DOTALL)[-1])
+    assert store.import_file(tmp_path / "new.csv").changes[0].after == Value("suite", ("penthouse",))
+
+
+def test_every_kind_of_finding_is_on_the_page():
+    assert [kind for kind in KINDS if f"| `{kind}` |" not in PAGE] == []

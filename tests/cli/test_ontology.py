@@ -101,6 +101,7 @@ def test_users_text_is_neither_markup_nor_control_codes(dst):
 @pytest.mark.parametrize("name", HELP)
 def test_the_example_in_the_help_works(dst, name):
     Path("cuisines.txt").write_text("korean\n")
+    Path("chats.jsonl").write_text('[{"role": "user", "content": "hello"}]')
     if name == "revert":
         dst("ontology remove-domain taxi")
     example = HELP[name].partition("Example: dst ")[2]

@@ -1,7 +1,7 @@
 """From the texts that a slot missed to suggestions, and whether each is fit to be listed."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -12,7 +12,7 @@ from ontology_store.lookalikes import connected, is_common, respellings, same_sp
 from ontology_store.lookup import Snapshot
 from ontology_store.schema import DONTCARE, Value
 from ontology_store.search import search
-from ontology_store.text import identity_key
+from ontology_store.text import identity_key, spoken_name
 from ontology_store.validation import clean_value
 from tracker.values.resolution import Reason
 
@@ -22,6 +22,8 @@ Why = Reason | Literal["invalid", "listed"]
 _NO_PREFERENCE = {spelling_key(text) for text in (DONTCARE, "any", "anything", "either", "no preference")}
 # Only slots of numbers, dates and times reject a range as one.
 _RANGE = re.compile(r"(?:between |from )?\d[\d.,:]* ?(?:-|–|to|and|or) ?\d[\d.,:]*", re.I)
+# How many listed values are read to learn how a slot's values end.
+_TYPICAL = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +43,24 @@ def why_missed(ontology: Snapshot, slot: str, text: str, reason: Why) -> tuple[s
     if reason != "unlisted":
         return slot, reason
     owner = ontology.slots[ontology.slots[slot].values_from or slot]
-    if owner.type not in ("categorical", "entity") or not _is_value(text):
+    if owner.type not in ("categorical", "entity") or not _is_value(_trimmed(ontology, owner.id, text)):
         return slot, "invalid"
     return (slot, "range") if _RANGE.fullmatch(text) else (owner.id, reason)
+
+
+def _trimmed(ontology: Snapshot, slot: str, text: str) -> str:
+    """Without the domain's name on its end, where that only says what the talk is about.
+
+    The name belongs to the value if it has a capital, or if listed values end in it too. With none listed,
+    only a capital on the rest sets the two apart.
+    """
+    ending = rf" {re.escape(spoken_name(ontology.slots[slot].domain))}(?:e?s)?$"
+    if (rest := re.sub(ending, "", text)) == text:
+        return text
+    listed = ontology.values(slot).head(_TYPICAL)
+    if any(re.search(ending, value.value, re.I) for value in listed):
+        return text
+    return rest if listed or not rest.islower() else text
 
 
 def _is_value(text: str) -> bool:
@@ -58,10 +75,15 @@ def group_spellings(
     ontology: Snapshot, encoder: Encoder, slot: str, reason: Why, counts: Counter[str], min_count: int
 ) -> Iterator[Suggestion]:
     """One for each thing that was said often enough, however it was spelt."""
-    for group in _groups(ontology, encoder, counts, with_slips=reason == "unlisted"):
-        if (count := sum(counts[text] for text in group)) < min_count:
+    said: defaultdict[str, list[str]] = defaultdict(list)
+    for text in counts:
+        said[_trimmed(ontology, slot, text) if reason == "unlisted" else text].append(text)
+    totals = Counter({text: sum(counts[each] for each in ways) for text, ways in said.items()})
+    for group in _groups(ontology, encoder, totals, with_slips=reason == "unlisted"):
+        if (count := sum(totals[text] for text in group)) < min_count:
             continue
-        value, *others = group
+        value = group[0]
+        others = [each for text in group for each in said[text] if each != value]
         matches = search(ontology, value, slot, 1) if reason != "invalid" else []
         is_listed = reason == "unlisted" and any(_are_one(ontology, encoder, value, m.form) for m in matches)
         nearest = matches[0].value if matches else None
