@@ -13,7 +13,11 @@ DEFAULT = "dst.db"
 
 
 def uses_starter(db: str | None) -> bool:
-    return db is None and not os.path.lexists(DEFAULT)
+    """The default store counts from its first edit, so one that failed leaves all as it was."""
+    from ontology_store.sql.database import is_blank
+    from ontology_store.sql.engine import locate
+
+    return db is None and (not os.path.lexists(DEFAULT) or is_blank(locate(DEFAULT)))
 
 
 def open_for_reading(db: str | None, encoder: "Encoder | None" = None) -> "OntologyStore":
@@ -21,9 +25,8 @@ def open_for_reading(db: str | None, encoder: "Encoder | None" = None) -> "Ontol
     from ontology_store import OntologyStore
 
     if uses_starter(db):
-        notice(
-            f"No {DEFAULT} here, so this uses the starter ontology. For your own: dst ontology import FILE"
-        )
+        cause = f"Nothing is in {DEFAULT} yet" if os.path.lexists(DEFAULT) else f"No {DEFAULT} here"
+        notice(f"{cause}, so this uses the starter ontology. For your own: dst ontology import FILE")
         return OntologyStore.starter(encoder)
     return OntologyStore(DEFAULT if db is None else db, create=False, encoder=encoder)
 

@@ -108,7 +108,10 @@ def _roles(columns: Sequence[str]) -> dict[str, str]:
     pairs = [column.split("=", 1) if "=" in column else ["value", column] for column in columns]
     roles = {role.strip().lower(): heading for role, heading in pairs}
     if len(roles) < len(pairs):
-        raise InvalidInputError("Two columns have one role. Write each as ROLE=HEADING, as in id=SKU.")
+        raise InvalidInputError(
+            "Two columns have one role. For several slots, import once for each, with its --slot. "
+            "For another role, write ROLE=HEADING, as in id=SKU."
+        )
     return roles
 
 

@@ -13,7 +13,7 @@ def cautions(draft: Draft, changes: Sequence[Change]) -> tuple[str, ...]:
     kinds = (
         _repeated_domains(changes),
         _no_choices(draft, changes),
-        _commas(changes),
+        _separators(changes),
         _rivals(draft, changes),
     )
     return tuple(
@@ -44,13 +44,13 @@ def no_values(slot: str) -> tuple[str, str]:
     )
 
 
-def _commas(changes: Sequence[Change]) -> Iterator[str]:
+def _separators(changes: Sequence[Change]) -> Iterator[str]:
     for change in changes:
         for form in _new_forms(change):
-            if "," in form:
+            if "," in form or ";" in form:
                 yield (
-                    f"{quoted(form)} is listed whole, comma and all. If it is several, give each by itself; "
-                    'in a table, part synonyms with "|".'
+                    f"{quoted(form)} is listed whole, {'comma' if ',' in form else 'semicolon'} and all. "
+                    'If it is several, give each by itself; in a table, part synonyms with "|".'
                 )
 
 

@@ -25,6 +25,7 @@ Format = Literal["json", "yaml"]
 _TREES = ("json", "yaml", "yml")
 _WORKBOOKS = ("xlsx", "xlsm")
 _SUFFIXES = (*_TREES, *DELIMITERS, *_WORKBOOKS, "txt")
+_CHAT_LOGS = "To gather values from chat logs: dst ontology suggest LOGS"
 _OPENING_FENCE = re.compile(r"\s*+```\w* *(?=\n)")
 
 
@@ -49,7 +50,8 @@ def read_file(
     suffix = Path(path).suffix.lower()[1:]
     if suffix and suffix not in _SUFFIXES:
         endings = ", ".join(f".{known}" for known in _SUFFIXES)
-        raise InvalidInputError(f"Cannot import a .{suffix} file. Save it as one of: {endings}.")
+        hint = f" {_CHAT_LOGS}" if suffix in ("jsonl", "ndjson") else ""
+        raise InvalidInputError(f"Cannot import a .{suffix} file. Save it as one of: {endings}.{hint}")
     content = bytes(read_bytes(path)) if suffix in _WORKBOOKS else _unfenced(read_text(path, encoding))
     with at(source_name(path)):
         if not content or content.isspace():
@@ -89,6 +91,8 @@ def _from_tree(tree: object, stem: str, choices: Choices) -> Document:
         if recognises(tree):
             _refuse(choices, "a file that defines its own slots", "slot")
             return parse(tree, stem, choices.domain)
+    if _is_chat_log(tree):
+        raise InvalidInputError(f"It holds dialogues, not an ontology. {_CHAT_LOGS}")
     if choices.slot is None and isinstance(tree, list):
         raise InvalidInputError(
             'It is a list. Name the slot with --slot if these are values, or put domains under "domains".'
@@ -98,6 +102,13 @@ def _from_tree(tree: object, stem: str, choices: Choices) -> Document:
     if not isinstance(tree, list):
         raise InvalidInputError("--slot is for a list of values, which this is not. Leave it out.")
     return _filled(Document(lists={choices.slot: parse_values(tree)}, domain=choices.domain), choices)
+
+
+def _is_chat_log(tree: object) -> bool:
+    first = tree[0] if isinstance(tree, list) and tree else tree
+    return isinstance(first, Mapping) and not first.keys().isdisjoint(
+        ("turns", "messages", "speaker", "role")
+    )
 
 
 _FOREIGN = (

@@ -120,6 +120,22 @@ class Database:
         self._engine, self._writer = engine, for_writing(engine, self._timeout)
 
 
+def is_blank(location: Location, timeout: float = 15) -> bool:
+    """Whether a database is there with no edit published, as after a first edit that failed or was killed.
+
+    Such a file is not deleted: another process may have it open, and a retry uses the vectors in it.
+    """
+    if location.is_missing:
+        return False
+    engine = make_engine(location, timeout)
+    try:
+        with _explained(location), engine.connect() as connection:
+            version = _version(connection, location)
+            return version is None or (version == tables.VERSION and read_head(connection).revision == 0)
+    finally:
+        engine.dispose()
+
+
 def _check_may_migrate(location: Location, version: str | None, create: bool) -> None:
     if version is None and not create:
         raise StoreError(f"{location.name} holds no store yet. Fill it: dst ontology import FILE")

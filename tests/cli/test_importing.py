@@ -1,22 +1,54 @@
 import json
-import re
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "importing.md").read_text(encoding="utf-8")
+from ontology_store import OntologyStore
 
 
-def test_the_examples_of_the_manual_work(dst):
-    for name, content in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL):
-        Path(name).write_text(content)
-    for line in re.findall(r"^    dst (.*)", PAGE, re.MULTILINE):
-        dst(line.replace("examples/", f"{ROOT}/examples/"))
+def test_columns_of_its_own_go_in_and_come_out(dst):
+    Path("stock.csv").write_text("SKU;Product;Price\n007;Cola;2,50\n012;Iced tea;3,00\n")
+    dst("ontology import stock.csv --slot pizza-drink --column Product --column id=SKU")
     assert dst("ontology export --slot pizza-drink").out == (
         "slot,value,synonyms,id\npizza-drink,Cola,,007\npizza-drink,Iced tea,,012\n"
     )
-    assert "+ " not in dst("ontology import - --replace", stdin=dst("ontology export --format tsv").out).out
+    again = dst("ontology import - --replace", stdin=dst("ontology export --format tsv").out)
+    assert again.out.startswith("Nothing to change.")
+
+
+def test_synonyms_parted_by_semicolons_are_queried(dst):
+    result = dst("ontology import - --dry-run", stdin="slot,value,synonyms\na-b,snowboard,board; plank")
+    assert '"board; plank" is listed whole, semicolon and all' in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.jsonl", "{}"), ("a.json", '{"turns": []}'), ("a.json", '[{"role": "user", "content": "hi"}]')],
+)
+def test_chat_logs_are_sent_to_suggest(dst, name, content):
+    Path(name).write_text(content)
+    assert "dst ontology suggest" in dst(f"ontology import {name}", 1).err
+
+
+@pytest.mark.parametrize("has_tables", [False, True])
+def test_a_first_import_that_was_cut_short_leaves_the_starter_in_use(dst, has_tables):
+    def interrupt(work, done, total):
+        if work == "Encoding" and done:
+            raise KeyboardInterrupt
+
+    Path("v.csv").write_text("slot,value\ngym-class,yoga")
+    if has_tables:
+        with OntologyStore("dst.db", create="on_edit") as store, pytest.raises(KeyboardInterrupt):
+            store.import_file("v.csv", progress=interrupt)
+    else:
+        Path("dst.db").touch()
+    listed = dst("ontology list")
+    assert "Nothing is in dst.db yet" in listed.err
+    assert "restaurant-food" in listed.out
+    dst("ontology import v.csv")
+    assert "restaurant" not in dst("ontology list").out
+    dst("ontology revert 0")
+    assert "restaurant" not in dst("ontology list").out
 
 
 def test_what_was_left_out_is_told_both_ways(dst):

@@ -69,7 +69,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for 
         ("o.yaml", slot_yaml("size"), 'Found "size". Write {"name": NAME, "values"'),
         ("o.yaml", slot_yaml("{name: x, values: [{fig: [a]}]}"), 'Write {"value": TEXT, "synonyms"'),
         ("o.yaml", slot_yaml("{name: x, description: which, if any}"), "put that text in quotes"),
-        ("o.json", '{"turns": []}', 'Write {"domains"'),
+        ("o.json", '{"things": []}', 'Write {"domains"'),
         ("o.json", '["fig"]', "Name the slot with --slot"),
         ("o.yaml", slot_yaml("{name: x, values: [a, [b]]}"), "value 2: Found a list. Write text"),
         ("o.yaml", slot_yaml("{name: x, values: [!a b]}"), "YAML tag"),

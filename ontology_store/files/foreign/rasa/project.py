@@ -75,7 +75,7 @@ def parse_domain(tree: object, stem: str, domain: str | None) -> Document:
     if not bot.slots:
         raise InvalidInputError("It is a Rasa file with no slots. Import the project's folder.")
     builder.notes.add(
-        "Import the project's folder to get the lookups and synonyms that go with this file", stem
+        "Import the project's folder to get any lookups and synonyms of these slots", *bot.slots
     )
     return _document(bot, builder, "bot")
 
