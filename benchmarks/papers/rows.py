@@ -26,6 +26,7 @@ def _woz_sumbt(**options: str) -> Row:
 
 
 _SIM = ("restaurant", "movie")
+_SIM_NAMES = "movie-movie, movie-theatre_name, restaurant-restaurant_name"
 _MULTIWOZ_SUMBT = {"steps": 9000, "batch": 4, "encoder_rate": 1.5e-4, "warm_up": 0.03, "model.dropout": 0}
 
 ROWS = {
@@ -38,7 +39,9 @@ ROWS = {
     "woz-joint": Row("woz", {"architecture": "joint"}),
     "multiwoz-hybrid": Row("multiwoz", _hybrid(4000, 1e-4, 8e-4), ("multiwoz2.4",)),
     "multiwoz-sumbt": Row("multiwoz", {"architecture": "sumbt", **_MULTIWOZ_SUMBT}, ("multiwoz2.4",)),
-    "sim-hybrid": Row("sim", _hybrid(500, 6e-5, 5e-4), topics=_SIM, unlist=0.5),
+    "sim-hybrid": Row(
+        "sim", {**_hybrid(500, 6e-5, 5e-4), "model.names": _SIM_NAMES}, topics=_SIM, unlist=0.5
+    ),
     "dstc2-hybrid": Row("dstc2", _hybrid(900, 1e-4, 8e-4)),
 }
 ROWS |= {
@@ -47,7 +50,7 @@ ROWS |= {
         {"architecture": "joint", "steps": steps, "model": {"sampling": sampling, "separate": separate}},
         topics=topics,
     )
-    for corpus, steps, topics in (("sim", 3000, _SIM), ("dstc2", 2500, ()))
+    for corpus, steps, topics in (("sim", 2500, _SIM), ("dstc2", 2500, ()))
     for training, separate in (("joint", False), ("separate", True))
     for sampling in ("none", "tags", "state", "both")
 }

@@ -7,7 +7,7 @@ from tracker.context import changed_slots
 from tracker.parsing import parse_dialogue
 from tracker.training.hybrid.examples import examples
 from tracker.training.hybrid.misremembering import misremembered
-from tracker.training.hybrid.rewording import as_transcript, swap_values, words_of
+from tracker.training.hybrid.rewording import as_transcript, invent_names, swap_values, words_of
 from tracker.training.hybrid.sampling import Batches
 from tracker.training.vectors import VectorCache
 
@@ -89,3 +89,15 @@ def test_a_lost_value_is_taught_back_only_where_it_is_said_again(source):
             assert set(lost.changed) == {*example.changed, *[slot] * is_said}
             mended, left = mended + is_said, left + (not is_said)
     assert min(mended, left) > 3
+
+
+def test_an_invented_name_changes_in_the_words_and_the_state_alike(stage):
+    ontology = MemorySnapshot(Ontology((Domain("shop", slots=SLOTS),)), VectorCache(stage.encoder))
+    state = {"shop-name": "Ana", "shop-count": "3"}
+    dialogue = parse_dialogue([{"speaker": "user", "text": "Ana wants 3", "state": state}], labels=True)
+    (example,) = examples(stage, ontology, dialogue)
+    found = [invent_names(example, ["shop-name"], ["red"], Random(seed)) for seed in range(20)]
+    assert {item.turn.user for item in found} >= {"Ana wants 3", "red wants 3", "red red wants 3"}
+    for item in found:
+        assert item.turn.user == f"{item.after['shop-name'][0].value} wants 3"
+        assert {words_of(item, label.span) for label in item.labels} == {item.turn.user[:-8], "3"}

@@ -41,8 +41,7 @@ def checked(shape: type[Shape], given: Mapping[str, Any], prefix: str = "") -> S
         name = prefix + printable(".".join(map(str, first["loc"])))
         if first["type"] == "extra_forbidden" and len(first["loc"]) == 1:
             choices = ", ".join(prefix + field for field in shape.model_fields)
-            advice = f"Choose from: {choices}" if choices else "This architecture has no options of its own."
-            raise InvalidInputError(f'No setting "{name}". {advice}') from error
+            raise InvalidInputError(f'No setting "{name}". Choose from: {choices}') from error
         raise InvalidInputError(f"{name}: {first['msg']}") from error
 
 

@@ -9,6 +9,7 @@ import torch
 from pydantic import BaseModel, ConfigDict
 
 from ontology_store.encoder import default_encoder
+from tracker.directives import check_known
 from tracker.models.description import read_description
 from tracker.models.hybrid.scene import Stage
 from tracker.training.course import Attempt, Portion
@@ -21,17 +22,21 @@ _EPOCHS = 12
 _STEPS = (60, 3000)
 
 
-class _NoOptions(BaseModel):
+class Options(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+    names: str = ""
+    """Slots that hold titles or names, parted by commas. Made-up ones often stand in for theirs."""
 
 
 class Course:
     def __init__(self, portions: Sequence[Portion], settings: Settings, start: Path | None) -> None:
-        checked(_NoOptions, settings.model, "model.")
+        names = checked(Options, settings.model, "model.").names.replace(",", " ").split()
+        check_known("slot", names, {k: v for p in portions for k, v in p.corpus.ontology.slots.items()})
         self._settings = settings
         self._stage = stage = Stage(default_encoder())
         self.network = load_network(stage, start)
-        sources = [Source(stage, p.corpus, p.share, p.unlist, p.rivals) for p in portions]
+        sources = [Source(stage, p.corpus, p.share, p.unlist, p.rivals, names) for p in portions]
         self._batches = Batches(sources, settings.batch, settings.seed)
 
     @staticmethod

@@ -1,6 +1,7 @@
 """Augmentation of a turn's words: other values in the same sentence, typing slips, speech transcripts."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -98,6 +99,17 @@ def swap_values(example: Example, random: Random) -> Example:
             states = (*context.state.values(), *example.after.values(), [x.value for x in example.labels])
             if all(held.value != new[0] for values in states for held in values):
                 example = _substituted(example, label.value.value, *new)
+    return example
+
+
+def invent_names(example: Example, slots: Collection[str], words: Sequence[str], random: Random) -> Example:
+    """A title can be any words at all. A corpus with few titles would teach the model to expect those."""
+    for position in range(len(example.labels)):
+        label = example.labels[position]
+        is_spelt = identity_key(words_of(example, label.span)) == identity_key(label.value.value)
+        if label.slot in slots and is_spelt and random.random() < 0.5:
+            name = " ".join(random.choices(words, k=random.choice((1, 1, 2, 2, 3))))
+            example = _substituted(example, label.value.value, name, name)
     return example
 
 

@@ -1,6 +1,6 @@
 """The stream of training batches. A step's batch depends only on the seed, so a run resumes exactly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
@@ -16,10 +16,12 @@ from tracker.models.hybrid.scene import Stage
 from tracker.training.hybrid.examples import Example, examples
 from tracker.training.hybrid.misremembering import misremembered
 from tracker.training.hybrid.rescoping import Rivals, rescope
-from tracker.training.hybrid.rewording import after_question, reword, shortened, with_slip
+from tracker.training.hybrid.rewording import after_question, invent_names, reword, shortened, with_slip
 from tracker.training.vectors import VectorCache
 
 _BATCHES_A_POOL = 24
+# BERT's vocabulary is in order of frequency, and before these come signs and function words.
+_COMMON_WORDS = range(2100, 12000)
 
 
 def _texts(ontology: Ontology) -> Iterator[str]:
@@ -61,7 +63,13 @@ class Source:
     """One corpus, ready to draw from."""
 
     def __init__(
-        self, stage: Stage, corpus: Corpus, share: float, unlist: float, rivals: bool = True
+        self,
+        stage: Stage,
+        corpus: Corpus,
+        share: float,
+        unlist: float,
+        rivals: bool = True,
+        names: Collection[str] = (),
     ) -> None:
         vectors = VectorCache(stage.encoder)
         vectors(list(_texts(corpus.ontology)))
@@ -74,6 +82,8 @@ class Source:
                 "No turn can be trained on. One needs a `state` that sets a slot, and under about 150 words."
             )
         self._unlist = unlist
+        self._names = names
+        self._words = [w for w in map(stage.encoder.tokenizer.id_to_token, _COMMON_WORDS) if w.isalpha()]
         self._rivals = Rivals(corpus.ontology) if rivals else None
         self._questions: dict[str, list[Example]] = {}
         for example in self.examples:
@@ -89,6 +99,8 @@ class Source:
             example = after_question(example, random.choice(questions))
         if random.random() < 0.1:
             example = misremembered(example, random)
+        if self._names:
+            example = invent_names(example, self._names, self._words, random)
         rivals = self._rivals.draw(example, random) if self._rivals else []
         example = rescope(reword(example, random), rivals, self._unlist, random)
         return with_slip(example, random) if random.random() < 0.08 else example
