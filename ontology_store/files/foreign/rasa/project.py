@@ -74,9 +74,7 @@ def parse_domain(tree: object, stem: str, domain: str | None) -> Document:
     bot.read(mapping_at({"the start": tree}, "the start"))
     if not bot.slots:
         raise InvalidInputError("It is a Rasa file with no slots. Import the project's folder.")
-    builder.notes.add(
-        "Import the project's folder to get any lookups and synonyms of these slots", *bot.slots
-    )
+    builder.notes.add("Import the project's folder to get what this file lacks", "lookups", "synonyms")
     return _document(bot, builder, "bot")
 
 
