@@ -10,10 +10,10 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
-from cli.options import Db, Json
+from cli.options import Db, Encoding, Json
 from cli.output import show, show_json, text
 from cli.stores import open_for_tracking
-from cli.tracking import Encoding, ModelFolder, shown_value
+from cli.tracking import ModelFolder, shown_value
 from ontology_store.errors import InvalidInputError
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from cli.output import listed, notice, show, show_json, text
-from cli.stores import open_for_editing
+from cli.stores import announce_starter, open_for_editing
 from ontology_store.changes import Change, Edit
 from ontology_store.errors import UnknownNameError
 from ontology_store.files.document import as_tree
@@ -33,7 +33,7 @@ def run_edit(
                 raise
             raise UnknownNameError(f"No store at {store.name} yet, so check the path. {error}") from None
     if result.seeded:
-        notice(f"Started {store.name} from the starter ontology (restaurant, hotel, taxi).")
+        announce_starter(store)
     elif store.exists and not existed:
         notice(f"Created {store.name}.")
     for note in result.notes:

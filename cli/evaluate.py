@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.options import Db, Device, Json
+from cli.options import Db, Device, Encoding, Json
 from cli.output import counted, notice, progress_bars, show, show_json, show_table, text
 from cli.stores import open_for_tracking
-from cli.tracking import Encoding, ModelFolder, shown_value
+from cli.tracking import ModelFolder, shown_value
 from ontology_store.errors import InvalidInputError
 from ontology_store.names import quoted
 

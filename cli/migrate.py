@@ -2,7 +2,7 @@
 
 from cli.options import Db, Json
 from cli.output import show, show_json
-from cli.stores import DEFAULT
+from cli.stores import location_of
 from ontology_store.errors import StoreError
 
 # Long enough for another machine's upgrade to finish first.
@@ -17,7 +17,7 @@ def migrate(db: Db = None, as_json: Json = False) -> None:
     from ontology_store.sql import database, tables
     from ontology_store.sql.engine import locate
 
-    location = locate(DEFAULT if db is None else db)
+    location = locate(location_of(db))
     if location.is_missing:
         raise StoreError(f"No store at {location.name}, so there is nothing to upgrade. Name one with --db.")
     before = database.migrate(location, _TIMEOUT)

@@ -31,5 +31,6 @@ Device = Annotated[
     Literal["cpu", "cuda"],
     typer.Option(envvar=device.VARIABLE, callback=_use_device, help="Where to encode, search and track."),
 ]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="The file's encoding, such as cp1252 or utf-16.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 SlotId = Annotated[str, typer.Argument(metavar="SLOT", help="A slot's id, such as restaurant-food.")]

@@ -7,7 +7,7 @@ import typer
 
 from cli.options import Db, Device
 from cli.output import counted, notice
-from cli.stores import DEFAULT, open_for_editing, open_for_tracking, uses_starter
+from cli.stores import announce_starter, location_of, open_for_editing, open_for_tracking, uses_starter
 from cli.tracking import MinConfidence, ModelFolder
 from ontology_store.errors import InvalidInputError
 
@@ -70,7 +70,7 @@ def serve(
     from tracker.service.settings import Settings
 
     settings = Settings(
-        DEFAULT if db is None else db,
+        location_of(db),
         host=host,
         port=port,
         workers=workers,
@@ -102,7 +102,7 @@ def _prepare(db: str | None, model: str | None) -> str:
     if uses_starter(db):
         with open_for_editing(db) as store:
             store.import_ontology(starter())
-        notice(f"Started {store.name} from the starter ontology (restaurant, hotel, taxi).")
+        announce_starter(store)
     with open_for_tracking(db, model) as store:
         # This also downloads the encoder, if need be.
         read_description(Path(model) if model else SHIPPED, store.encoder)

@@ -12,6 +12,14 @@ if TYPE_CHECKING:
 DEFAULT = "dst.db"
 
 
+def location_of(db: str | None) -> str:
+    return DEFAULT if db is None else db
+
+
+def announce_starter(store: "OntologyStore") -> None:
+    notice(f"Started {store.name} from the starter ontology (restaurant, hotel, taxi).")
+
+
 def uses_starter(db: str | None) -> bool:
     """The default store counts from its first edit, so one that failed leaves all as it was."""
     from ontology_store.sql.database import is_blank
@@ -28,7 +36,7 @@ def open_for_reading(db: str | None, encoder: "Encoder | None" = None) -> "Ontol
         cause = f"Nothing is in {DEFAULT} yet" if os.path.lexists(DEFAULT) else f"No {DEFAULT} here"
         notice(f"{cause}, so this uses the starter ontology. For your own: dst ontology import FILE")
         return OntologyStore.starter(encoder)
-    return OntologyStore(DEFAULT if db is None else db, create=False, encoder=encoder)
+    return OntologyStore(location_of(db), create=False, encoder=encoder)
 
 
 def open_for_tracking(db: str | None, model: str | None) -> "OntologyStore":
@@ -44,4 +52,4 @@ def open_for_editing(db: str | None) -> "OntologyStore":
     """A missing store is created only by an edit that passes its checks."""
     from ontology_store import OntologyStore
 
-    return OntologyStore(DEFAULT if db is None else db, create="on_edit")
+    return OntologyStore(location_of(db), create="on_edit")

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.options import Db, Device, Json
+from cli.options import Db, Device, Encoding, Json
 from cli.output import notice, progress_bars, show, show_json, text
-from cli.stores import DEFAULT, open_for_tracking, uses_starter
-from cli.tracking import Encoding, Explain, MinConfidence, ModelFolder, show_state, show_turns
+from cli.stores import location_of, open_for_tracking, uses_starter
+from cli.tracking import Explain, MinConfidence, ModelFolder, show_state, show_turns
 from ontology_store.changes import no_progress
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def _start(
     from tracker.integrations.logs import track_here
     from tracker.tracker import Pinned
 
-    location = None if uses_starter(db) else db or DEFAULT
+    location = None if uses_starter(db) else location_of(db)
     ontology = stack.enter_context(open_for_tracking(db, model)).snapshot()
     # For a cluster too, so that a bad model or option is reported before any work is sent.
     tracker = Tracker(Pinned(ontology), model, min_confidence)

@@ -19,7 +19,6 @@ ModelFolder = Annotated[
         "--model", metavar="FOLDER", help="A model that dst train wrote. By default, the shipped one."
     ),
 ]
-Encoding = Annotated[str, typer.Option(metavar="NAME", help="The file's encoding, such as cp1252 or utf-16.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Also show the beliefs, domain, intent and acts.")]
 MinConfidence = Annotated[
     float,

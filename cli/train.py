@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cli.options import Db, Json
+from cli.options import Db, Encoding, Json
 from cli.output import counted, notice, progress_bars, show, show_json, show_table
 from cli.stores import open_for_reading
-from cli.tracking import Encoding
 from ontology_store.errors import InvalidInputError
 from ontology_store.names import quoted
 

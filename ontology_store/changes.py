@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from ontology_store.schema import Domain, Intent, Slot, Value
+from ontology_store.schema import Part, Value
 
 Kind = Literal["domain", "intent", "slot", "value"]
-Part = Domain | Intent | Slot
-"""One piece of the schema by itself: a domain without its slots and intents, a slot without its values."""
 
 Progress = Callable[[str, int, int], None]
 """Told during long work what is being done, how many are done, and of how many."""

@@ -1,6 +1,7 @@
 """The ontology as frozen values."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -77,9 +78,17 @@ class Domain:
     slots: tuple[Slot, ...] = ()
     intents: tuple[Intent, ...] = ()
 
+    @property
+    def id(self) -> str:
+        return self.name
+
     @cached_property
     def text(self) -> str:
         return _described(self.name, self.description)
+
+
+Part = Domain | Intent | Slot
+"""One piece of the schema, apart from what belongs to it: a domain's slots and intents, a slot's values."""
 
 
 @dataclass(frozen=True)
@@ -91,3 +100,27 @@ class Ontology:
     @property
     def slots(self) -> dict[str, Slot]:
         return {slot.id: slot for domain in self.domains for slot in domain.slots}
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for domain in self.domains for part in (domain, *domain.intents, *domain.slots)]
+
+
+def assemble(parts: Iterable[Part], values: Mapping[str, Iterable[Value]] | None = None) -> Ontology:
+    """Each slot and intent within its domain, in the order given. `values` is by slot."""
+    domains: list[Domain] = []
+    slots: dict[str, list[Slot]] = {}
+    intents: dict[str, list[Intent]] = {}
+    for part in parts:
+        if isinstance(part, Domain):
+            domains.append(part)
+        elif isinstance(part, Intent):
+            intents.setdefault(part.domain, []).append(part)
+        else:
+            slot = replace(part, values=tuple(values.get(part.id, ()))) if values else part
+            slots.setdefault(part.domain, []).append(slot)
+    filled = (
+        replace(domain, slots=tuple(slots.get(domain.name, ())), intents=tuple(intents.get(domain.name, ())))
+        for domain in domains
+    )
+    return Ontology(tuple(filled))

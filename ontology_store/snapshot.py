@@ -8,9 +8,9 @@ from ontology_store.index import Index, remove_other_files
 from ontology_store.lookup import Form, Vectors
 from ontology_store.memory import KeyDirectory, found_by_slot, list_users
 from ontology_store.names import unknown_name
-from ontology_store.schema import Domain, Slot
+from ontology_store.schema import Domain, Slot, assemble
 from ontology_store.sql.lists import StoredList
-from ontology_store.sql.published import Contents, assemble
+from ontology_store.sql.published import Contents
 from ontology_store.sql.renames import renamed
 from ontology_store.value_lists import ListSource, LongList, ShortList, is_long
 

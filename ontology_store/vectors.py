@@ -8,10 +8,10 @@ from threading import Lock
 import numpy as np
 from sqlalchemy import bindparam, func, select
 
-from ontology_store.changes import Part, Progress
+from ontology_store.changes import Progress
 from ontology_store.encoder import Encoder
 from ontology_store.lookup import Vectors
-from ontology_store.schema import Slot, Value
+from ontology_store.schema import Part, Slot, Value
 from ontology_store.sql.batching import batches, execute_many
 from ontology_store.sql.database import Database
 from ontology_store.sql.tables import vectors as table

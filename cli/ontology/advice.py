@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.text import Text
 
-from cli.options import Db, Device, Json
+from cli.options import Db, Device, Encoding, Json
 from cli.output import counted, notice, progress_bars, show, show_json, text
 from cli.stores import open_for_reading, open_for_tracking
-from cli.tracking import Encoding, ModelFolder
+from cli.tracking import ModelFolder
 from ontology_store.names import quoted
 
 if TYPE_CHECKING:
@@ -108,7 +108,6 @@ def _show_suggestions(found: "Suggestions") -> None:
         notice(f"Left out: {quoted(each.value)} for {each.slot}, {times} ({each.reason}{nearest}).", "yellow")
     if more := found.left_out[_SHOWN:]:
         notice(f"Left out {len(more):,} more. To see them all, add --json.", "yellow")
-    advice = " Save the table as FILE.csv and review it. Then: dst ontology import FILE.csv" * bool(
-        found.values
-    )
-    notice(f"{counted(len(found.values), 'new value')} in {counted(found.dialogues, 'dialogue')}.{advice}")
+    total = f"{counted(len(found.values), 'new value')} in {counted(found.dialogues, 'dialogue')}."
+    advice = "Save the table as FILE.csv and review it. Then: dst ontology import FILE.csv"
+    notice(f"{total} {advice}" if found.values else total)

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from cli.edits import run_edit
-from cli.options import Db, Device, Json
+from cli.options import Db, Device, Encoding, Json
 from cli.output import counted, notice, progress_bars, show, show_json
 from cli.stores import open_for_reading
-from cli.tracking import Encoding
 from ontology_store.changes import Edit
 from ontology_store.errors import InvalidInputError
 

@@ -8,10 +8,8 @@ from ontology_store.checking.findings import Finding
 from ontology_store.encoder import Encoder
 from ontology_store.lookalikes import bucketed, connected, respellings
 from ontology_store.lookup import Snapshot
-from ontology_store.schema import Domain, Intent, Slot
+from ontology_store.schema import Domain, Intent, Part, Slot
 from ontology_store.text import loose_key, spoken_name
-
-Part = Domain | Intent | Slot
 
 # Opposites lie close together: of the 9,472 pairs of slots of one type in data/written, 33 are over 0.9,
 # and the model keeps them apart. None reaches this, and reworded pairs that do are often swapped.
@@ -34,12 +32,8 @@ def wording_findings(ontology: Snapshot, encoder: Encoder) -> Iterator[Finding]:
         yield from _undescribed([domain, *domain.intents, *domain.slots])
 
 
-def _name(part: Part) -> str:
-    return part.name if isinstance(part, Domain) else part.id
-
-
 def _describing(part: Part) -> str:
-    return f"dst ontology {_EDITS[type(part)]} {shlex.quote(_name(part))} --description TEXT"
+    return f"dst ontology {_EDITS[type(part)]} {shlex.quote(part.id)} --description TEXT"
 
 
 def _takes(slot: Slot) -> tuple[str | None, ...]:
@@ -50,7 +44,7 @@ def _takes(slot: Slot) -> tuple[str | None, ...]:
 def _alike(ontology: Snapshot, encoder: Encoder, parts: Sequence[Part]) -> Iterator[Finding]:
     pairs = _same_wording(ontology, encoder, parts)
     for group in connected(parts, (pair for pair in pairs if not _lists_differ(ontology, *pair))):
-        names = tuple(map(_name, group))
+        names = tuple(part.id for part in group)
         yield Finding(
             "alike",
             names,
@@ -104,7 +98,7 @@ def _undescribed(parts: Iterable[Part]) -> Iterator[Finding]:
         if not part.description:
             yield Finding(
                 "no-description",
-                (_name(part),),
-                f"The {type(part).__name__.lower()} {_name(part)} has no description.",
+                (part.id,),
+                f"The {type(part).__name__.lower()} {part.id} has no description.",
                 f"Say what it is in a few plain words: {_describing(part)}",
             )

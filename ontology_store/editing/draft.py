@@ -7,12 +7,12 @@ from operator import attrgetter
 
 from sqlalchemy import Connection
 
-from ontology_store.changes import Change, Kind, Part
+from ontology_store.changes import Change, Kind
 from ontology_store.editing.list_draft import ListDraft
 from ontology_store.errors import InvalidInputError, UnknownNameError
 from ontology_store.names import check_name, quoted, split_id, unknown_name
-from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
-from ontology_store.sql.published import Contents, PartKey, Placed, assemble, read_contents_at
+from ontology_store.schema import Domain, Intent, Ontology, Part, Slot, Value, assemble
+from ontology_store.sql.published import Contents, PartKey, Placed, read_contents_at
 from ontology_store.validation import WRITTEN_AS, at, check_values_fit, clean_description, with_options
 
 # An edit that reads and writes no more rows than this may hold the write lock while it does so.

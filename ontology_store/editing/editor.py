@@ -9,7 +9,7 @@ from threading import Lock
 
 from sqlalchemy import Connection
 
-from ontology_store.changes import Edit, Part, Progress, no_progress
+from ontology_store.changes import Edit, Progress, no_progress
 from ontology_store.editing import importing
 from ontology_store.editing.bulk import BulkEdit
 from ontology_store.editing.cautions import cautions
@@ -18,7 +18,7 @@ from ontology_store.errors import StoreError, UnknownNameError
 from ontology_store.files.document import parse_ontology
 from ontology_store.files.trees import parse_yaml
 from ontology_store.names import printable
-from ontology_store.schema import Ontology, Value
+from ontology_store.schema import Ontology
 from ontology_store.sql import plain, staging
 from ontology_store.sql.database import Database, read_head
 from ontology_store.sql.engine import IN_MEMORY, locate
@@ -113,6 +113,7 @@ class Editor:
                     _drafted(connection, known, _seed, step).plan()
                 raise
             notes = cautions(draft, plan.changes)
+        # Or all the values that it read would stay in memory until the edit is published.
         del draft
         if dry_run or not (plan.changes or seeding):
             return Edit(plan.contents.head.revision, plan.changes, notes=notes)
@@ -227,7 +228,5 @@ def _start_from_starter(connection: Connection) -> bool:
 
 
 def _all_texts(ontology: Ontology) -> Iterable[str]:
-    for domain in ontology.domains:
-        items: list[Part | Value] = [domain, *domain.intents, *domain.slots]
-        for item in items + [value for slot in domain.slots for value in slot.values]:
-            yield from texts_of(item)
+    values = (value for slot in ontology.slots.values() for value in slot.values)
+    return (text for items in (ontology.parts, values) for item in items for text in texts_of(item))

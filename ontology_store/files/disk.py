@@ -51,7 +51,7 @@ def read_text(path: str | os.PathLike[str], encoding: str = "utf-8", limit: int 
 
 
 def replace_file(path: Path, *chunks: bytes | memoryview) -> None:
-    """Write beside it, then rename: a reader or a crash finds the old content or the new."""
+    """Write beside it, then rename: it holds the old content or the new, even if the process is killed."""
     temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     try:
         with temporary.open("wb") as file:

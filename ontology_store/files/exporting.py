@@ -9,7 +9,7 @@ from ontology_store.errors import InvalidInputError
 from ontology_store.files.disk import read_bytes, read_text, replace_file
 from ontology_store.files.document import parse_ontology
 from ontology_store.files.formats import dump, read_file
-from ontology_store.files.table import join_synonyms
+from ontology_store.files.synonyms import join_synonyms
 from ontology_store.files.tables.delimited import DELIMITERS, dump_table
 from ontology_store.files.trees import parse_tree
 from ontology_store.names import quoted, unknown_name

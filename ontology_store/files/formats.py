@@ -13,6 +13,7 @@ from ontology_store.errors import InvalidInputError
 from ontology_store.files.disk import STANDARD_INPUT, read_bytes, read_text, source_name
 from ontology_store.files.document import Choices, Document, as_tree, parse_ontology, parse_values
 from ontology_store.files.foreign import rasa, sgd, tools
+from ontology_store.files.nodes import first_has
 from ontology_store.files.tables.delimited import DELIMITERS, looks_like_table, parse_list, parse_table
 from ontology_store.files.tables.header import check_columns
 from ontology_store.files.trees import parse_tree
@@ -27,6 +28,12 @@ _WORKBOOKS = ("xlsx", "xlsm")
 _SUFFIXES = (*_TREES, *DELIMITERS, *_WORKBOOKS, "txt")
 _CHAT_LOGS = "To gather values from chat logs: dst ontology suggest LOGS"
 _OPENING_FENCE = re.compile(r"\s*+```\w* *(?=\n)")
+_FOREIGN = (
+    (sgd.is_schema, sgd.parse_schema),
+    (tools.is_schema, tools.parse_schema),
+    (tools.are_tools, tools.parse_tools),
+    (rasa.is_domain, rasa.parse_domain),
+)
 
 
 def read_file(
@@ -91,7 +98,7 @@ def _from_tree(tree: object, stem: str, choices: Choices) -> Document:
         if recognises(tree):
             _refuse(choices, "a file that defines its own slots", "slot")
             return parse(tree, stem, choices.domain)
-    if _is_chat_log(tree):
+    if first_has(tree, "turns", "messages", "speaker", "role"):
         raise InvalidInputError(f"It holds dialogues, not an ontology. {_CHAT_LOGS}")
     if choices.slot is None and isinstance(tree, list):
         raise InvalidInputError(
@@ -102,21 +109,6 @@ def _from_tree(tree: object, stem: str, choices: Choices) -> Document:
     if not isinstance(tree, list):
         raise InvalidInputError("--slot is for a list of values, which this is not. Leave it out.")
     return _filled(Document(lists={choices.slot: parse_values(tree)}, domain=choices.domain), choices)
-
-
-def _is_chat_log(tree: object) -> bool:
-    first = tree[0] if isinstance(tree, list) and tree else tree
-    return isinstance(first, Mapping) and not first.keys().isdisjoint(
-        ("turns", "messages", "speaker", "role")
-    )
-
-
-_FOREIGN = (
-    (sgd.is_schema, sgd.parse_schema),
-    (tools.is_schema, tools.parse_schema),
-    (tools.are_tools, tools.parse_tools),
-    (rasa.is_domain, rasa.parse_domain),
-)
 
 
 def _filled(document: Document, choices: Choices) -> Document:

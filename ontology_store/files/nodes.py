@@ -23,6 +23,22 @@ def as_text(node: object) -> str:
     return str(node).removesuffix(".0") if isinstance(node, float) else str(node)
 
 
+def as_mapping(node: object, where: str) -> Mapping[str, object]:
+    """Null is an empty one. `where` goes into the message, as in "at the top"."""
+    if not isinstance(content := node or {}, Mapping):
+        raise unexpected(f"an object {where}", content)
+    return content
+
+
+def one_or_many(node: object) -> Sequence[object]:
+    return node if isinstance(node, list) else [node]
+
+
+def first_has(tree: object, *keys: str) -> bool:
+    """Whether an object, or the first of a list of them, has one of the keys."""
+    return any(isinstance(first, Mapping) and key in first for first in one_or_many(tree)[:1] for key in keys)
+
+
 def text_at(node: Mapping[str, object], key: str) -> str:
     """This and the next two give an empty one where the key is missing or null."""
     if isinstance(content := node.get(key), Mapping | list):
@@ -37,13 +53,11 @@ def list_at(node: Mapping[str, object], key: str) -> Sequence[object]:
 
 
 def mapping_at(node: Mapping[str, object], key: str) -> Mapping[str, object]:
-    if not isinstance(content := node.get(key) or {}, Mapping):
-        raise unexpected(f"an object after {quoted(key)}", content)
-    return content
+    return as_mapping(node.get(key), f"after {quoted(key)}")
 
 
 def mappings_at(node: Mapping[str, object], key: str) -> list[Mapping[str, object]]:
-    return [mapping_at({key: entry}, key) for entry in list_at(node, key)]
+    return [as_mapping(entry, f"under {quoted(key)}") for entry in list_at(node, key)]
 
 
 def is_true(node: object) -> bool:

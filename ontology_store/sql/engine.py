@@ -1,4 +1,4 @@
-"""Where a store is, and how to connect to it. All that is particular to one database is here."""
+"""Where a store is, and how SQLite and PostgreSQL each connect, lock and fail."""
 
 import os
 import re

@@ -16,16 +16,16 @@ from sqlalchemy import (
     select,
 )
 
-from ontology_store.changes import Change, Kind, Part
+from ontology_store.changes import Change, Kind
 from ontology_store.errors import InvalidInputError
-from ontology_store.files.table import join_synonyms, split_synonyms
+from ontology_store.files.synonyms import join_synonyms, split_synonyms
 from ontology_store.names import check_name, unknown_name
-from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
+from ontology_store.schema import Domain, Intent, Ontology, Part, Slot, Value, assemble
 from ontology_store.sql import tables
 from ontology_store.sql.batching import Record, batches, execute_many, with_pauses
 from ontology_store.sql.database import Database
 from ontology_store.sql.lists import StoredList, as_values
-from ontology_store.sql.published import PartKey, assemble
+from ontology_store.sql.published import PartKey
 from ontology_store.text import identity_key
 from ontology_store.validation import SLOT_DEFAULTS, at, clean_description, clean_value, with_options
 
@@ -176,14 +176,13 @@ def _parse_parts(rows: Rows, published: Collection[PartKey]) -> dict[PartKey, Pa
         for row in _named(rows, table):
             with at(f"Table {table.name}, serial {row['serial']}"):
                 part = _part(kind, row)
-                name = part.name if isinstance(part, Domain) else part.id
-                if (kind, name) in parts:
-                    raise InvalidInputError(f"The {kind} {name} has two rows. Delete one.")
+                if (kind, part.id) in parts:
+                    raise InvalidInputError(f"The {kind} {part.id} has two rows. Delete one.")
             if not isinstance(part, Domain) and ("domain", part.domain) not in parts:
                 if ("domain", part.domain) in published:
                     continue
                 parts["domain", part.domain] = Domain(part.domain)
-            parts[kind, name] = part
+            parts[kind, part.id] = part
     return parts
 
 

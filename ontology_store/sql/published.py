@@ -1,15 +1,15 @@
 """Reading the ontology as it was at a revision."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC
 from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, and_, bindparam, or_, select
 
-from ontology_store.changes import Kind, Part, Revision
-from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
+from ontology_store.changes import Kind, Revision
+from ontology_store.schema import Domain, Intent, Ontology, Part, Slot, assemble
 from ontology_store.sql.database import Head, read_head
 from ontology_store.sql.lists import StoredList, as_values
 from ontology_store.sql.tables import list_versions, part_versions, revisions
@@ -95,28 +95,6 @@ def _part(kind: Kind, fields: dict[str, Any]) -> Part:
     if kind == "slot":
         return Slot(**{**fields, "hours": fields["hours"] and tuple(fields["hours"])})
     return Domain(**fields) if kind == "domain" else Intent(**fields)
-
-
-def assemble(parts: Iterable[Part], values: Mapping[str, Iterable[Value]] | None = None) -> Ontology:
-    domains: list[Domain] = []
-    slots: dict[str, list[Slot]] = {}
-    intents: dict[str, list[Intent]] = {}
-    for part in parts:
-        if isinstance(part, Domain):
-            domains.append(part)
-        elif isinstance(part, Intent):
-            intents.setdefault(part.domain, []).append(part)
-        else:
-            slot = replace(part, values=tuple(values.get(part.id, ()))) if values else part
-            slots.setdefault(part.domain, []).append(slot)
-    return Ontology(
-        tuple(
-            replace(
-                domain, slots=tuple(slots.get(domain.name, ())), intents=tuple(intents.get(domain.name, ()))
-            )
-            for domain in domains
-        )
-    )
 
 
 def read_ontology(connection: Connection, contents: Contents) -> Ontology:

@@ -9,8 +9,8 @@ from typing import Self
 
 from sqlalchemy import Connection, Table, bindparam, or_
 
-from ontology_store.changes import Change, Part
-from ontology_store.schema import Value
+from ontology_store.changes import Change
+from ontology_store.schema import Part, Value
 from ontology_store.sql.batching import Record, execute_many
 from ontology_store.sql.database import new_token
 from ontology_store.sql.lists import StoredList

@@ -9,7 +9,7 @@ from ontology_store.errors import InvalidInputError, UnknownNameError
 from ontology_store.files.disk import read_text
 from ontology_store.files.document import parse_ontology, parse_value
 from ontology_store.files.formats import dump, read_file
-from ontology_store.files.table import join_synonyms, split_synonyms
+from ontology_store.files.synonyms import join_synonyms, split_synonyms
 from ontology_store.files.trees import parse_json, parse_yaml
 from ontology_store.names import CONTROL
 from ontology_store.schema import Domain, Ontology, Slot, Value

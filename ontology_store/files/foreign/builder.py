@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import replace
+from operator import attrgetter
 
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.document import Document
@@ -9,7 +10,7 @@ from ontology_store.files.limits import MAX_ROWS, MAX_SLOTS, check_count
 from ontology_store.files.naming import as_name
 from ontology_store.files.notes import Notes
 from ontology_store.names import CONTROL
-from ontology_store.schema import Domain, Intent, Ontology, Slot, Value
+from ontology_store.schema import Domain, Intent, Slot, Value, assemble
 from ontology_store.text import identity_key
 from ontology_store.validation import (
     MAX_DESCRIPTION,
@@ -20,6 +21,8 @@ from ontology_store.validation import (
     stated_options,
     with_options,
 )
+
+_RULES = attrgetter("type", "multiple", "min", "max")
 
 
 def can_list(slot: Slot, text: str) -> bool:
@@ -80,27 +83,11 @@ class Builder:
             raise InvalidInputError(
                 " ".join(("It defines no slot that a user fills.", *self.notes.sentences()))
             )
-        slots: dict[str, list[Slot]] = {}
-        intents: dict[str, list[Intent]] = {}
-        for slot in self._slots.values():
-            slots.setdefault(slot.domain, []).append(slot)
-        for intent in self._intents.values():
-            intents.setdefault(intent.domain, []).append(intent)
-        domains = (
-            replace(
-                domain, slots=tuple(slots.get(domain.name, ())), intents=tuple(intents.get(domain.name, ()))
-            )
-            for domain in self._domains.values()
-        )
-        return Document(Ontology(tuple(domains)), self._stated, notes=self.notes.sentences())
+        ontology = assemble((*self._domains.values(), *self._intents.values(), *self._slots.values()))
+        return Document(ontology, self._stated, notes=self.notes.sentences())
 
     def _add_again(self, first: Slot, slot: Slot) -> None:
-        if (first.type, first.multiple, first.min, first.max) != (
-            slot.type,
-            slot.multiple,
-            slot.min,
-            slot.max,
-        ):
+        if _RULES(first) != _RULES(slot):
             self.notes.add("Defined in two ways, of which the first was kept", first.id)
             return
         owner = self._slots[(first.values_from or first.id).casefold()]

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.limits import MAX_DEPTH, MAX_REPEATED_ITEMS, MAX_SCHEMAS, check_count
-from ontology_store.files.nodes import as_text, list_at, mapping_at, text_at
+from ontology_store.files.nodes import as_mapping, as_text, list_at, mapping_at, one_or_many, text_at
 from ontology_store.names import quoted
 
 Keywords = Mapping[str, object]
@@ -26,10 +26,8 @@ class Schema:
     @property
     def types(self) -> frozenset[str]:
         """Without "null": any slot may be unset. Gemini writes them in capitals."""
-        given = self.keywords.get("type") or []
-        return frozenset(
-            as_text(kind).lower() for kind in (given if isinstance(given, list) else [given])
-        ) - {"null"}
+        given = one_or_many(self.keywords.get("type") or [])
+        return frozenset(as_text(kind).lower() for kind in given) - {"null"}
 
     @property
     def is_null(self) -> bool:
@@ -46,7 +44,7 @@ class Folder:
     def fold(self, node: object, followed: frozenset[str], depth: int) -> Schema:
         if depth > MAX_DEPTH:
             raise InvalidInputError(f"Its references nest more than {MAX_DEPTH} deep. Flatten the schema.")
-        keywords = {} if isinstance(node, bool) else mapping_at({"a property": node}, "a property")
+        keywords = {} if isinstance(node, bool) else as_mapping(node, "as its schema")
         self._spend(keywords)
         parts = [self._follow(text_at(keywords, "$ref"), followed, depth)] if "$ref" in keywords else []
         parts += [self.fold(part, followed, depth + 1) for part in list_at(keywords, "allOf")]

@@ -6,7 +6,17 @@ from dataclasses import replace
 from ontology_store.files.document import Document
 from ontology_store.files.foreign.builder import Builder, can_list
 from ontology_store.files.foreign.guessing import guess_type
-from ontology_store.files.nodes import as_text, is_true, list_at, mapping_at, mappings_at, text_at
+from ontology_store.files.nodes import (
+    as_mapping,
+    as_text,
+    first_has,
+    is_true,
+    list_at,
+    mapping_at,
+    mappings_at,
+    one_or_many,
+    text_at,
+)
 from ontology_store.names import quoted
 from ontology_store.schema import Domain, Intent, Slot, Value
 from ontology_store.validation import at
@@ -38,13 +48,12 @@ def _slot(domain: str, entry: Mapping[str, object]) -> Slot:
 
 
 def is_schema(tree: object) -> bool:
-    first = tree[0] if isinstance(tree, list) and tree else tree
-    return isinstance(first, Mapping) and "service_name" in first
+    return first_has(tree, "service_name")
 
 
 def parse_schema(tree: object, stem: str, domain: str | None) -> Document:
     builder = Builder(domain)
-    for service in mappings_at({"services": tree if isinstance(tree, list) else [tree]}, "services"):
+    for service in (as_mapping(entry, "for each service") for entry in one_or_many(tree)):
         with at(f"service {quoted(text_at(service, 'service_name'))}"):
             _add_service(builder, service)
     return builder.document()

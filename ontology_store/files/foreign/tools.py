@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ontology_store.files.document import Document
 from ontology_store.files.foreign.builder import Builder
 from ontology_store.files.foreign.schema_slots import SlotReader
-from ontology_store.files.nodes import mapping_at, text_at
+from ontology_store.files.nodes import as_mapping, mapping_at, text_at
 from ontology_store.names import quoted
 from ontology_store.validation import at
 
@@ -28,7 +28,7 @@ def is_schema(tree: object) -> bool:
 
 
 def parse_schema(tree: object, stem: str, domain: str | None) -> Document:
-    builder, root = Builder(domain), mapping_at({"schema": tree}, "schema")
+    builder, root = Builder(domain), as_mapping(tree, "at the top")
     schema = (reader := SlotReader(builder)).open(root)
     title, description = text_at(schema.keywords, "title"), text_at(schema.keywords, "description")
     reader.read(builder.add_domain(title or stem, description), schema)

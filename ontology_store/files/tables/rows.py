@@ -7,7 +7,7 @@ from ontology_store.files.document import Choices, Document
 from ontology_store.files.limits import MAX_ROWS, check_count
 from ontology_store.files.naming import as_name
 from ontology_store.files.notes import Notes
-from ontology_store.files.table import split_synonyms
+from ontology_store.files.synonyms import split_synonyms
 from ontology_store.files.tables.header import Header, Row
 from ontology_store.names import quoted
 from ontology_store.schema import Value

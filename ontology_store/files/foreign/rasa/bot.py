@@ -8,7 +8,15 @@ from dataclasses import dataclass, field
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.foreign.rasa.nlu import Nlu
 from ontology_store.files.limits import MAX_FORMS, check_count
-from ontology_store.files.nodes import as_text, is_false, list_at, mapping_at, mappings_at, text_at
+from ontology_store.files.nodes import (
+    as_mapping,
+    as_text,
+    is_false,
+    list_at,
+    mapping_at,
+    mappings_at,
+    text_at,
+)
 from ontology_store.files.trees import parse_json
 from ontology_store.names import quoted
 from ontology_store.schema import Value
@@ -134,5 +142,5 @@ def _payload(payload: str) -> Node:
     # Braces are doubled in a response that has placeholders.
     inside = payload[payload.find("{") : payload.rfind("}") + 1].strip("{}")
     with suppress(InvalidInputError):
-        return mapping_at({"payload": parse_json(f"{{{inside}}}")}, "payload")
+        return as_mapping(parse_json(f"{{{inside}}}"), "as a payload")
     return {}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from ontology_store.files.nodes import list_at, mappings_at, text_at
+from ontology_store.files.nodes import as_mapping, list_at, mappings_at, one_or_many, text_at
 from ontology_store.files.trees import parse_json
 from ontology_store.names import quoted
 from ontology_store.schema import Value
@@ -58,9 +58,9 @@ class Nlu:
         return self._heard[entities]
 
     def unplaced_synonyms(self) -> list[str]:
-        return [
-            self._meant[identity_key(s[0])] for key, s in self._synonyms.items() if key not in self._placed
-        ]
+        """The values that have synonyms, and that no slot has asked for."""
+        unplaced = (texts for key, texts in self._synonyms.items() if key not in self._placed)
+        return [self._meant[identity_key(texts[0])] for texts in unplaced]
 
     def _read_examples(self, entry: Mapping[str, object]) -> None:
         for text in _examples(entry):
@@ -72,7 +72,7 @@ class Nlu:
     def _read_annotation(self, match: re.Match[str]) -> None:
         words, entity, value, braces = match.groups()
         found = parse_json(braces) if braces else {"entity": entity, "value": value}
-        for label in mappings_at({"entity": found if isinstance(found, list) else [found]}, "entity"):
+        for label in (as_mapping(entry, "for each entity") for entry in one_or_many(found)):
             if value := text_at(label, "value"):
                 self._add_synonyms(value, [words])
             self.annotated.setdefault(text_at(label, "entity"), {})[value or words] = None

@@ -12,7 +12,7 @@ from ontology_store.files.foreign.builder import Builder
 from ontology_store.files.foreign.rasa.bot import Bot
 from ontology_store.files.foreign.rasa.slots import RasaSlot
 from ontology_store.files.limits import MAX_FILE_BYTES, MAX_SLOTS, check_count
-from ontology_store.files.nodes import mapping_at
+from ontology_store.files.nodes import as_mapping
 from ontology_store.files.trees import parse_tree
 from ontology_store.names import quoted
 from ontology_store.text import spoken_name
@@ -41,7 +41,7 @@ def read_project(folder: Path, choices: Choices) -> Document:
                 check_count(
                     size := size + len(text), MAX_FILE_BYTES, "characters with the project's other files"
                 )
-                bot.read(mapping_at({"the start": parse_tree(text, is_json=False)}, "the start"))
+                bot.read(as_mapping(parse_tree(text, is_json=False), "at the top"))
     if not bot.sections.keys() & {"slots", "intents", "entities"}:
         raise InvalidInputError(
             f"{folder} is a folder with no Rasa domain.yml or domain/ in it. "
@@ -71,7 +71,7 @@ def is_domain(tree: object) -> bool:
 
 def parse_domain(tree: object, stem: str, domain: str | None) -> Document:
     bot, builder = Bot(), Builder(domain)
-    bot.read(mapping_at({"the start": tree}, "the start"))
+    bot.read(as_mapping(tree, "at the top"))
     if not bot.slots:
         raise InvalidInputError("It is a Rasa file with no slots. Import the project's folder.")
     builder.notes.add("Import the project's folder to get what this file lacks", "lookups", "synonyms")
