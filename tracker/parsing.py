@@ -48,6 +48,8 @@ def parse_dialogue(tree: object, labels: bool = False) -> Dialogue:
 
 def parse_message(tree: object, labels: bool = False) -> Message:
     keys = read_object(tree, _TURN)
+    if keys.keys().isdisjoint(("speaker", "role")):
+        _refuse_sharegpt(keys)
     if "role" in keys and "speaker" not in keys:
         speaker = read_choice("role", keys["role"], ("user", "assistant"))
     else:
@@ -70,6 +72,8 @@ def parse_message(tree: object, labels: bool = False) -> Message:
 
 
 def _dialogue(keys: Keys, labels: bool) -> Dialogue:
+    if keys.keys().isdisjoint(("turns", "messages")):
+        _refuse_sharegpt(keys)
     refuse_near_misses(keys.keys() - {"domain"}, ("id", *_SCOPE))
     _refuse_writes(keys)
     if "turns" in keys and "messages" in keys:
@@ -90,6 +94,15 @@ def _dialogue(keys: Keys, labels: bool) -> Dialogue:
         values=optional(keys, "values", _values) or {},
         topic=optional(keys, "domain", read_text) if labels else None,
     )
+
+
+def _refuse_sharegpt(keys: Keys) -> None:
+    """Or its "value" would be taken for a misspelt "values"."""
+    if "conversations" in keys or {"from", "value"} <= keys.keys():
+        raise InvalidInputError(
+            'It is in ShareGPT\'s form. Rename "conversations" to "messages", "from" to "role" '
+            '(user or assistant), and "value" to "content".'
+        )
 
 
 def _turns(node: object) -> tuple[object, ...]:

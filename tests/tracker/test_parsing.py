@@ -186,3 +186,12 @@ def test_any_json_is_read_or_refused(key, tree, labels):
     for dialogue in (tree, {"turns": [], key: tree}, [HELLO | {key: tree}], [system(**{key: tree})]):
         with suppress(InvalidInputError):
             assert isinstance(parse_dialogue(dialogue, labels), Dialogue)
+
+
+SHAREGPT = {"from": "human", "value": "hello"}
+
+
+@pytest.mark.parametrize("tree", [{"conversations": [SHAREGPT]}, {"messages": [SHAREGPT]}, SHAREGPT])
+def test_a_sharegpt_log_is_called_that(tree):
+    with pytest.raises(InvalidInputError, match="ShareGPT's form"):
+        parse_dialogue(tree)
