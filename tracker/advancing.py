@@ -1,15 +1,17 @@
 """From a model's beliefs about an exchange to its result and the next context."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ontology_store.lookup import Snapshot
 from ontology_store.validation import MAX_VALUE
 from tracker.context import Context, Held, HeldState, by_slot, shown
 from tracker.deciding import Outcome, decide, slot_beliefs
+from tracker.dialogue import domain_of
 from tracker.exchange import Exchange
 from tracker.models.base import SYSTEM, USER, Attention, Beliefs, Named, Span
+from tracker.reconciling import Reconciled
 from tracker.rejecting import unasked_periods, unfit_answer, with_rejections
 from tracker.results import Change, IntentInForce, Refused, TurnResult, WordWeights
 
@@ -27,7 +29,7 @@ def _remembered(exchange: Exchange, named: Sequence[Named]) -> HeldState:
 
 def _domain(beliefs: Beliefs, changes: Sequence[Change]) -> str | None:
     """Where the turn changed most, or else where the router is sure that it belongs."""
-    weights = Counter(change.slot.partition("-")[0] for change in changes)
+    weights = Counter(domain_of(change.slot) for change in changes)
     likely = [name for name, p in beliefs.domains.items() if name in weights or p > _LIKELY_DOMAIN]
     return max(likely, key=lambda name: weights[name] + beliefs.domains[name], default=None)
 
@@ -41,6 +43,11 @@ def _without_guesses(exchange: Exchange, beliefs: Beliefs) -> Beliefs:
     if words and beliefs.intent and beliefs.intent[1] >= needed:
         return beliefs
     return replace(beliefs, intent=None, domains=beliefs.domains if words and not is_courtesy else {})
+
+
+def _is_stirred(outcomes: Iterable[Outcome]) -> bool:
+    """Whether the user gave any of these slots something, taken or not."""
+    return any(outcome.changes or outcome.rejected for outcome in outcomes)
 
 
 def _has_reservation(exchange: Exchange, beliefs: Beliefs, outcomes: dict[str, Outcome]) -> bool:
@@ -65,7 +72,7 @@ def _has_reservation(exchange: Exchange, beliefs: Beliefs, outcomes: dict[str, O
 
 
 def _acts(exchange: Exchange, beliefs: Beliefs, outcomes: dict[str, Outcome]) -> tuple[str, ...]:
-    acts = ["inform"] * any(outcome.changes or outcome.rejected for outcome in outcomes.values())
+    acts = ["inform"] * _is_stirred(outcomes.values())
     acts += ["request"] * bool(beliefs.requested)
     doubtful = "negate" in beliefs.acts or _has_reservation(exchange, beliefs, outcomes)
     return (*acts, *(act for act in beliefs.acts if act != "affirm" or not doubtful))
@@ -102,11 +109,11 @@ def _outcomes(
         for slot, options in beliefs.options.items()
     }
     # A question, a refusal or a value for another slot is no failed answer.
-    if not (beliefs.requested or beliefs.refused or any(o.changes or o.rejected for o in outcomes.values())):
+    if not (beliefs.requested or beliefs.refused or _is_stirred(outcomes.values())):
         for slot in outcomes.keys() & beliefs.asked:
             outcomes[slot] = decide(exchange, slots[slot], unfit_answer(beliefs.options[slot]), (), 0)
     if not beliefs.requested:
-        idle = {slot: beliefs.options[slot] for slot, o in outcomes.items() if not (o.changes or o.rejected)}
+        idle = {slot: beliefs.options[slot] for slot, o in outcomes.items() if not _is_stirred([o])}
         for slot, period in unasked_periods(idle, _spoken_for(exchange, beliefs, outcomes)).items():
             outcomes[slot] = decide(exchange, slots[slot], period, (), 0)
     return outcomes
@@ -121,29 +128,19 @@ def _spoken_for(exchange: Exchange, beliefs: Beliefs, outcomes: dict[str, Outcom
     return [*spans, *(item.span for item in beliefs.refused)]
 
 
-def advance(
-    ontology: Snapshot, exchange: Exchange, beliefs: Beliefs, min_confidence: float
-) -> tuple[TurnResult, Context]:
+def _result(
+    ontology: Snapshot, exchange: Exchange, beliefs: Beliefs, outcomes: dict[str, Outcome], context: Context
+) -> TurnResult:
     slots, before = ontology.slots, exchange.turn.context.state
-    beliefs = replace(beliefs, options=with_rejections(exchange.turn, beliefs))
-    outcomes = _outcomes(ontology, exchange, beliefs, min_confidence)
-    if not any(outcome.changes or outcome.rejected for outcome in outcomes.values()):
-        beliefs = _without_guesses(exchange, beliefs)
-    context = _next_context(exchange, beliefs, outcomes)
     chances = {
         slot: slot_beliefs(slots[slot], before.get(slot, ()), o) for slot, o in beliefs.options.items()
     }
-    result = TurnResult(
+    sources: list[Reconciled | Outcome] = [exchange.reconciled, *outcomes.values()]
+    return TurnResult(
         state={slot: shown(slots[slot], held) for slot, held in context.state.items()},
-        changes=(
-            *exchange.reconciled.changes,
-            *(c for outcome in outcomes.values() for c in outcome.changes),
-        ),
+        changes=tuple(change for source in sources for change in source.changes),
         beliefs={slot: found for slot, found in chances.items() if found},
-        rejected=(
-            *exchange.reconciled.rejected,
-            *(r for outcome in outcomes.values() for r in outcome.rejected),
-        ),
+        rejected=tuple(rejected for source in sources for rejected in source.rejected),
         refused=tuple(
             Refused(item.slot, item.value, exchange.evidence(item.span))
             for item in beliefs.refused
@@ -156,4 +153,14 @@ def advance(
         _context=context,
         attention=_word_weights(exchange, beliefs.attention) if exchange.turn.attend else None,
     )
-    return result, context
+
+
+def advance(
+    ontology: Snapshot, exchange: Exchange, beliefs: Beliefs, min_confidence: float
+) -> tuple[TurnResult, Context]:
+    beliefs = replace(beliefs, options=with_rejections(exchange.turn, beliefs))
+    outcomes = _outcomes(ontology, exchange, beliefs, min_confidence)
+    if not _is_stirred(outcomes.values()):
+        beliefs = _without_guesses(exchange, beliefs)
+    context = _next_context(exchange, beliefs, outcomes)
+    return _result(ontology, exchange, beliefs, outcomes, context), context

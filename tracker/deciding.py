@@ -8,13 +8,12 @@ from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
 from tracker.context import Evidence, Held, shown
 from tracker.exchange import Exchange
-from tracker.models.base import USER, Named, Option, Span
+from tracker.models.base import USER, WORTH_SHOWING, Named, Option, Span
 from tracker.results import Belief, Change, Rejected
 from tracker.slot_values import GRAMMAR_TYPES, listed_form
 from tracker.values.surroundings import is_between
 
 _YES = 0.5
-_WORTH_SHOWING = 0.01
 _MAX_BELIEFS = 5
 _CHOICE = re.compile(r"\s*,?\s*(?:or|and|/|&)\s*(?:(?:maybe|else|on|at|in|the|an?)\s+)*", re.I)
 _RANGE = re.compile(r"\s*(?:to|-|–|through|until|till)\s*", re.I)
@@ -138,5 +137,5 @@ def slot_beliefs(slot: Slot, before: tuple[Held, ...], options: Sequence[Option]
                     option.op == "clear" or held.value == option.meaning.value
                 )
     ranked = sorted(chances.items(), key=lambda item: -item[1])[: None if slot.multiple else _MAX_BELIEFS]
-    beliefs = tuple(Belief(value, round(p, 4)) for value, p in ranked if p >= _WORTH_SHOWING)
+    beliefs = tuple(Belief(value, round(p, 4)) for value, p in ranked if p >= WORTH_SHOWING)
     return beliefs if before or any(belief.value for belief in beliefs) else ()

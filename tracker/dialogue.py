@@ -1,9 +1,9 @@
 """The dialogue format, as frozen values."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal
+from typing import Literal, get_args
 
 from ontology_store.schema import Ontology, Value
 
@@ -15,6 +15,8 @@ UserAct = Literal[
     "inform", "request", "affirm", "negate", "greet", "thank",
     "bye", "done", "repeat", "go_back", "restart", "handoff",
 ]  # fmt: skip
+STATED_ACTS: tuple[str, ...] = tuple(act for act in get_args(UserAct) if act not in ("inform", "request"))
+"""Those that a model reads from the words. `inform` and `request` follow from the slots."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,24 @@ class Dialogue:
     values: Mapping[str, ExtraValues] = field(default_factory=dict)
     topic: str | None = None
     """A label: the domain that the dialogue starts in."""
+
+
+def domain_of(name: str) -> str:
+    """The domain in a slot's or an intent's id."""
+    return name.partition("-")[0]
+
+
+def as_list(value: str | Iterable[str]) -> list[str]:
+    """The values in one entry of a `State`."""
+    return [value] if isinstance(value, str) else list(value)
+
+
+def acts_of(messages: Iterable[Message]) -> tuple[Act, ...]:
+    return tuple(act for message in messages for act in message.acts or ())
+
+
+def requested_slots(acts: Iterable[Act]) -> tuple[str, ...]:
+    return tuple(act.slot for act in acts if act.act == "request" and act.slot)
 
 
 def with_system(dialogue: Dialogue, change: Callable[[Message], Message]) -> Dialogue:

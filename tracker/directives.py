@@ -1,6 +1,6 @@
 """What a message says apart from its words: the dialogue's scope, the bot's writes, and its hints."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import TypeVar
@@ -12,7 +12,7 @@ from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
 from ontology_store.validation import WRITTEN_AS, check_values_fit
 from tracker.context import MEMORY_KEY_BREAK, Context, Held, distinct
-from tracker.dialogue import Act, ExtraValues, Message
+from tracker.dialogue import Act, ExtraValues, Message, acts_of, as_list, domain_of
 from tracker.scope import with_values
 from tracker.slot_values import take_value
 
@@ -22,7 +22,7 @@ _OFFERS = ("offer", "confirm")
 T = TypeVar("T")
 
 
-def check_known(kind: str, names: Iterable[str], known: Mapping[str, object]) -> None:
+def check_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
             raise unknown_name(kind, name, known)
@@ -63,8 +63,7 @@ def _held(ontology: Snapshot, slot: Slot, text: str, now: datetime) -> Held:
 
 
 def _written(ontology: Snapshot, slot: Slot, given: str | list[str], now: datetime) -> tuple[Held, ...]:
-    texts = [given] if isinstance(given, str) else given
-    held = distinct(_held(ontology, slot, text, now) for text in texts)
+    held = distinct(_held(ontology, slot, text, now) for text in as_list(given))
     if len(held) > 1 and (not slot.multiple or Held(DONTCARE) in held):
         raise InvalidInputError(f"{slot.id} cannot hold all of {quoted(given)}. Set it to one value.")
     return held
@@ -83,7 +82,7 @@ def with_writes(context: Context, ontology: Snapshot, message: Message, now: dat
         return {slot: item for slot, item in memory.items() if slot not in emptied}
 
     forgotten = tuple(owner + MEMORY_KEY_BREAK for owner in (*emptied, *message.reset))
-    intent_stays = (context.intent or "").partition("-")[0] not in message.reset
+    intent_stays = domain_of(context.intent or "") not in message.reset
     return replace(
         context,
         state=rest(context.state) | {slot: held for slot, held in written.items() if held},
@@ -101,7 +100,6 @@ def with_offers(context: Context, ontology: Snapshot, message: Message, now: dat
     offers: dict[str, list[Held]] = {}
     own = with_values(ontology, context)
     for option in (o for act in message.acts or () if act.act in _OFFERS for o in act.options):
-        check_known("slot", option, ontology.slots)
         for slot, text in option.items():
             if value := take_value(ontology.slots[slot], own.values(slot), text, now).value:
                 offers.setdefault(slot, []).append(Held(value, text))
@@ -110,13 +108,8 @@ def with_offers(context: Context, ontology: Snapshot, message: Message, now: dat
 
 
 def system_acts(ontology: Snapshot, messages: Iterable[Message]) -> tuple[Act, ...]:
-    acts = tuple(act for message in messages for act in message.acts or ())
+    """Their acts, whose slots must all be known."""
+    acts = acts_of(messages)
     check_known("slot", [act.slot for act in acts if act.slot], ontology.slots)
     check_known("slot", [slot for act in acts for option in act.options for slot in option], ontology.slots)
     return acts
-
-
-def requested_slots(ontology: Snapshot, message: Message) -> list[str]:
-    slots = [act.slot for act in message.acts or () if act.act == "request" and act.slot]
-    check_known("slot", slots, ontology.slots)
-    return slots

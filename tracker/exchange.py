@@ -7,8 +7,8 @@ from datetime import datetime
 from ontology_store.errors import InvalidInputError
 from ontology_store.lookup import Snapshot
 from tracker.context import Context, Evidence
-from tracker.dialogue import MAX_TEXT, Message
-from tracker.directives import check_known, requested_slots, system_acts, with_offers, with_scope, with_writes
+from tracker.dialogue import MAX_TEXT, Message, requested_slots
+from tracker.directives import check_known, system_acts, with_offers, with_scope, with_writes
 from tracker.models.base import USER, Span, Turn
 from tracker.reconciling import Reconciled, reconcile
 from tracker.scope import scoped
@@ -56,15 +56,14 @@ def prepare(
             f"One side may say {MAX_TEXT:,} characters before the other speaks. Shorten it."
         )
     reconciled = reconcile(context, ontology, now)
-    context, requested = reconciled.context, []
+    context, acts = reconciled.context, system_acts(ontology, messages[:-1])
     for message in messages:
         context = with_scope(context, ontology, message.domains, message.values)
         if message.speaker == "system":
             context = with_offers(with_writes(context, ontology, message, now), ontology, message, now)
-            requested += requested_slots(ontology, message)
     if context.domains and ontology.domains.keys().isdisjoint(context.domains):
         # All that the dialogue was limited to has been removed, and nothing could be tracked.
         check_known("domain", context.domains, ontology.domains)
-    turn = Turn(scoped(ontology, context), context, system, user, now, tuple(requested), ontology.slots)
-    turn = replace(turn, acts=system_acts(ontology, messages[:-1]))
+    own = scoped(ontology, context)
+    turn = Turn(own, context, system, user, now, requested_slots(acts), ontology.slots, acts=acts)
     return Exchange(turn, messages, replace(reconciled, context=context))

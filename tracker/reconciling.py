@@ -10,7 +10,7 @@ from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
 from tracker.context import Context, Held, Remembered, distinct
 from tracker.results import Change, Rejected
-from tracker.scope import with_values
+from tracker.scope import intent_ids, with_values
 from tracker.slot_values import listed_form, take_value
 
 
@@ -107,7 +107,6 @@ def reconcile(context: Context, ontology: Snapshot, now: datetime) -> Reconciled
         rejected += dropped
         if kept:
             state[name] = kept
-    intents = {intent.id for domain in ontology.domains.values() for intent in domain.intents}
     context = replace(
         context,
         revision=ontology.revision,
@@ -116,6 +115,6 @@ def reconcile(context: Context, ontology: Snapshot, now: datetime) -> Reconciled
         discussed=_remembered(context, ontology, context.discussed),
         values={slot: extra for slot, extra in context.values.items() if slot in ontology.slots},
         domain=context.domain if context.domain in ontology.domains else None,
-        intent=context.intent if context.intent in intents else None,
+        intent=context.intent if context.intent in intent_ids(ontology) else None,
     )
     return Reconciled(context, tuple(changes), tuple(rejected))

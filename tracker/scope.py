@@ -110,6 +110,10 @@ def _joined(ontology: Snapshot, slot: Slot, extra: ExtraValues) -> ValueList:
     return JoinedValues(MemoryValues(_respelt(extra.values, stored), ontology.vectors), stored, ontology)
 
 
+def intent_ids(ontology: Snapshot) -> list[str]:
+    return [intent.id for domain in ontology.domains.values() for intent in domain.intents]
+
+
 def scoped(ontology: Snapshot, context: Context) -> Snapshot:
     ontology = with_values(ontology, context)
     if context.domains is None:

@@ -13,12 +13,13 @@ from ontology_store.validation import at
 from tracker.advancing import advance
 from tracker.context import Context
 from tracker.context_data import load_context
-from tracker.dialogue import Dialogue
+from tracker.dialogue import Dialogue, Message
 from tracker.directives import with_scope
-from tracker.exchange import exchanges, local_time, prepare
+from tracker.exchange import Exchange, exchanges, local_time, prepare
+from tracker.fields import Keys
 from tracker.legible import legible
 from tracker.models.base import Model
-from tracker.models.loading import load_model
+from tracker.models.loading import as_model
 from tracker.parsing import parse_dialogue, parse_message
 from tracker.results import DialogueResult, TurnResult
 
@@ -50,6 +51,20 @@ class _Progress:
             self.context = with_scope(Context(), ontology, dialogue.domains, dialogue.values)
 
 
+def _messages(system: str | Sequence[str] | None, user: Keys, scope: Keys, directives: Keys) -> list[Message]:
+    """The bot's directives go on its last message, which may have no words. The scope must hold for them."""
+    *earlier, last = system if isinstance(system, list | tuple) and system else [system or ""]
+    trees: list[Keys] = [{"speaker": "system", "text": text} for text in earlier]
+    if system or any(directive is not None for directive in directives.values()):
+        trees.append({"speaker": "system", "text": last, **scope, **directives})
+        scope = {}
+    return [parse_message(tree) for tree in (*trees, {"speaker": "user", **user, **scope})]
+
+
+def _for_model(exchange: Exchange, attention: bool) -> Exchange:
+    return replace(exchange, turn=replace(legible(exchange.turn), attend=attention))
+
+
 class Tracker:
     """Holds no conversation, and is safe to share between threads.
 
@@ -63,7 +78,7 @@ class Tracker:
         if not 0 <= min_confidence <= 1:
             raise InvalidInputError(f"The minimum confidence is {min_confidence}. Give a number from 0 to 1.")
         self._store = store
-        self._model = load_model(model) if isinstance(model, str | Path | None) else model
+        self._model = as_model(model)
         self._min_confidence = min_confidence
 
     def update(
@@ -82,24 +97,12 @@ class Tracker:
         attention: bool = False,
     ) -> TurnResult:
         """Read the user's reply to the system. The options are those of a turn in a dialogue file."""
-        *earlier, last = system if isinstance(system, list | tuple) and system else [system or ""]
-        options = {
-            "domains": domains,
-            "values": values,
-            "acts": acts,
-            "set": set,
-            "clear": clear,
-            "reset": reset,
-        }
-        options = {name: option for name, option in options.items() if option is not None}
-        trees: list[dict[str, object]] = [{"speaker": "system", "text": text} for text in earlier]
-        if system or options.keys() - {"domains", "values"}:
-            trees.append({"speaker": "system", "text": last, **options})
-            options = {}
-        messages = [*map(parse_message, [*trees, {"speaker": "user", "text": user, "now": now, **options}])]
+        scope = {"domains": domains, "values": values}
+        directives = {"acts": acts, "set": set, "clear": clear, "reset": reset}
+        messages = _messages(system, {"text": user, "now": now}, scope, directives)
         ontology = self._store.snapshot()
         exchange = prepare(ontology, load_context(context), messages, local_time(messages, None))
-        exchange = replace(exchange, turn=replace(legible(exchange.turn), attend=attention))
+        exchange = _for_model(exchange, attention)
         (beliefs,) = self._model.step([exchange.turn])
         return advance(ontology, exchange, beliefs, self._min_confidence)[0]
 
@@ -123,7 +126,7 @@ class Tracker:
             item.now = local_time(messages, item.now)
             with at(item.place):
                 exchange = prepare(ontology, item.context, messages, item.now)
-            prepared.append(replace(exchange, turn=replace(legible(exchange.turn), attend=attention)))
+            prepared.append(_for_model(exchange, attention))
         found = self._model.step([exchange.turn for exchange in prepared])
         for item, exchange, beliefs in zip(batch, prepared, found, strict=True):
             result, item.context = advance(ontology, exchange, beliefs, self._min_confidence)

@@ -134,6 +134,14 @@ def test_what_a_bot_writes_or_clears_stays(model):
     assert "yard-extras" not in tracker.update(third, user="thanks", clear=["yard-extras"]).state
 
 
+def test_a_damaged_memory_starts_the_recurrence_again(model):
+    tracker = Tracker(store_for(model), model)
+    context = dict(tracker.update(user="i want oak").context)
+    damaged = {slot: [*memory[:2], *[1e300] * 48] for slot, memory in context["memory"].items()}
+    found, fresh = (tracker.update({**context, "memory": memory}, user="2") for memory in (damaged, {}))
+    assert (found.to_dict(), found.context) == (fresh.to_dict(), fresh.context)
+
+
 def test_a_long_turn_is_read_whole(model):
     turn = Tracker(store_for(model), model).update(user="thanks " * 600 + "oak", attention=True)
     assert [word.text for word in turn.attention.words[-2:]] == ["thanks", "oak"]

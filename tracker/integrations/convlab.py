@@ -11,7 +11,7 @@ from ontology_store.lookup import Snapshot
 from ontology_store.schema import DONTCARE, Domain, Ontology, Slot, SlotType, Value
 from tracker.integrations.host_slots import domains_of, host_writes, name_key
 from tracker.models.base import Model
-from tracker.models.loading import load_model
+from tracker.models.loading import as_model
 from tracker.tracker import Pinned, Store, Tracker
 
 BeliefState = dict[str, dict[str, str]]
@@ -38,7 +38,7 @@ class ConvLabTracker:
         layout: Mapping[str, Mapping[str, object]] | None = None,
     ) -> None:
         self._store = store
-        self._model = load_model(model) if isinstance(model, str | Path | None) else model
+        self._model = as_model(model)
         self._min_confidence = min_confidence
         self._layout = layout
         self.info_dict: dict[str, Any] = {}

@@ -12,6 +12,8 @@ from tracker.dialogue import Act
 from tracker.values.resolution import Resolution
 
 SYSTEM, USER = 0, 1
+WORTH_SHOWING = 0.01
+"""A less likely value is left out of a result's beliefs."""
 
 Operation = Literal["keep", "clear", "set", "add", "remove", "reject"]
 
@@ -60,6 +62,19 @@ class Option:
     span: Span | None = None
     said: str | None = None
 
+    @property
+    def stores(self) -> bool:
+        return self.op in ("set", "add")
+
+    @property
+    def user_span(self) -> Span | None:
+        """Its words, if they are the user's."""
+        return self.span if self.span and self.span.side == USER else None
+
+
+Options = Mapping[str, Sequence[Option]]
+"""By slot."""
+
 
 @dataclass(frozen=True, slots=True)
 class Named:
@@ -82,7 +97,7 @@ class Attention:
 class Beliefs:
     """A model's reading of one turn. A slot with no options keeps what it had."""
 
-    options: Mapping[str, Sequence[Option]]
+    options: Options
     domains: Mapping[str, float]
     intent: tuple[str, float] | None = None
     """The intent that this turn states, and its probability."""

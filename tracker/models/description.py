@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, PositiveFloat, ValidationError
 
@@ -16,6 +16,8 @@ SHIPPED = Path(__file__).parent / "hybrid" / "shipped"
 
 Architecture = Literal["hybrid", "sumbt", "joint"]
 ARCHITECTURES = get_args(Architecture)
+
+T = TypeVar("T", bound=BaseModel)
 
 
 class Description(BaseModel):
@@ -48,7 +50,7 @@ def read_description(folder: Path, encoder: Encoder | None = None) -> Descriptio
         description = Description.model_validate(fields)
     except OSError as error:
         raise ModelError(f"No model in {folder}: name a folder that `dst train` wrote.") from error
-    except (ValueError, ValidationError) as error:
+    except ValueError as error:
         raise damaged(path) from error
     trained_with = (description.encoder_fingerprint, description.pooling)
     if (
@@ -61,3 +63,11 @@ def read_description(folder: Path, encoder: Encoder | None = None) -> Descriptio
             "the one in use has other weights. Point DST_ENCODER at the first, or unset it."
         )
     return description
+
+
+def saved_options(shape: type[T], folder: Path) -> T:
+    """A description's `options`, as its architecture declares them."""
+    try:
+        return shape.model_validate(read_description(folder).options)
+    except ValidationError as error:
+        raise damaged(folder / DESCRIPTION) from error

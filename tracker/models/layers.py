@@ -5,6 +5,9 @@ from functools import cache
 import torch
 from torch import Tensor, nn
 
+# Batches are padded to a multiple of this, so that the matrix library can reuse its compiled kernels.
+LENGTH_STEP = 4
+
 
 def mean(states: Tensor, mask: Tensor) -> Tensor:
     return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)

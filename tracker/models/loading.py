@@ -33,12 +33,16 @@ def load_model(folder: str | Path | None = None, threads: int | None = None) -> 
     return JointModel(Path(folder), threads)
 
 
+def as_model(model: Model | str | Path | None) -> Model:
+    return load_model(model) if isinstance(model, str | Path | None) else model
+
+
 def encoder_of(folder: str | Path | None) -> Encoder:
     """The BERT_sv that a store must be opened with for this model. Only SUMBT may have one of its own."""
     if folder is None or read_description(Path(folder)).architecture != "sumbt":
         return default_encoder()
     require_torch("A sumbt model")
-    from tracker.models.sumbt.model import read_options
+    from tracker.models.sumbt.options import read_options
     from tracker.models.sumbt.value_encoder import value_encoder
 
     return value_encoder(read_options(Path(folder)))

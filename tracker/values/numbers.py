@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from ontology_store.schema import Slot
+from ontology_store.validation import within_bounds
 from tracker.values.numerals import (
     CARDINALS,
     ORDINALS,
@@ -228,17 +229,13 @@ def _write(value: Decimal) -> str:
     return f"{value.normalize():f}" if value else "0"
 
 
-def _is_allowed(slot: Slot, value: float) -> bool:
-    return (slot.min is None or value >= slot.min) and (slot.max is None or value <= slot.max)
-
-
 def resolve_number(slot: Slot, readings: Readings) -> Resolution:
     if not readings:
         return Resolution(reason="range")
     # An exponent or a scale can name more figures than could be read back.
     if any(len(_write(abs(value))) > _LONGEST_FIGURE for value in readings):
         return Resolution(reason="out_of_range")
-    allowed = tuple(_write(value) for value in readings if _is_allowed(slot, float(value)))
+    allowed = tuple(_write(value) for value in readings if within_bounds(slot, float(value)))
     if not allowed:
         return Resolution(reason="out_of_range", candidates=tuple(map(_write, readings)))
     return Resolution(allowed[0]) if len(allowed) == 1 else Resolution(reason="ambiguous", candidates=allowed)

@@ -3,7 +3,7 @@
 from tracker.values.measures import read_measure
 from tracker.values.number_phrases import read_spread
 from tracker.values.numerals import read_small
-from tracker.values.times import TIME_OPENERS, Time, read_clock, read_time
+from tracker.values.times import TIME_OPENERS, Time, read_clock, read_from_now, read_time
 from tracker.values.units import UNITS, scale_of
 from tracker.values.words import Found, Read, Words, longest, scan, skip
 
@@ -40,10 +40,8 @@ def _read_shift(words: Words, index: int) -> Read[Time]:
     if not length or length[1] > _LONGEST_SHIFT:
         return None
     end, minutes = length
-    if items[end] == "ago":
-        return end + 1, Time(from_now=-minutes)
-    if items[end : end + 2] == ("from", "now"):
-        return end + 2, Time(from_now=minutes)
+    if distance := read_from_now(items, end, minutes):
+        return distance
     # "8h30" is on the clock.
     if items[end] not in _SIGNS or items[index + 1] == "h":
         return None

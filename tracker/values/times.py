@@ -161,6 +161,13 @@ def _read_duration(words: Words, index: int) -> Read[int]:
     return at + 1, int(count * 60)
 
 
+def read_from_now(items: Items, index: int, minutes: int) -> Read[Time]:
+    """The "ago" or "from now" after a length of so many minutes."""
+    if items[index] == "ago":
+        return index + 1, Time(from_now=-minutes)
+    return (index + 2, Time(from_now=minutes)) if items[index : index + 2] == ("from", "now") else None
+
+
 def _read_distance(words: Words, index: int) -> Read[Time]:
     items = words.items
     at = index + (items[index] in ("right", "straight"))
@@ -175,10 +182,8 @@ def _read_distance(words: Words, index: int) -> Read[Time]:
     if not length:
         return None
     end, minutes = length
-    if items[end] == "ago":
-        return end + 1, Time(from_now=-minutes)
-    if items[end : end + 2] == ("from", "now"):
-        return end + 2, Time(from_now=minutes)
+    if distance := read_from_now(items, end, minutes):
+        return distance
     # "1900 hours" and "19h" are on the clock, and so is "20 minutes past".
     implied = words.trusted and items[end] not in _DIRECTIONS and items[end - 1] != "h" and minutes < 13 * 60
     return (end, Time(from_now=minutes)) if ahead or implied else None

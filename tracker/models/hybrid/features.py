@@ -10,6 +10,7 @@ from ontology_store.runtime import Array
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import loose_key
 from tracker.context import Held
+from tracker.dialogue import domain_of
 from tracker.models.base import Span
 from tracker.models.hybrid.hits import Hit
 from tracker.models.hybrid.panels import TYPES, Panel
@@ -138,7 +139,7 @@ def _slot_features(rows: Sequence[Row], panel: Panel, domains: Mapping[str, floa
     logits = np.array([domains[row.slot.domain] for row in rows])
     behind = logits - max(domains.values())
     held = [ontology.slots[slot].text for slot in context.state if slot in ontology.slots]
-    home = ontology.domains.get((context.intent or "").partition("-")[0])
+    home = ontology.domains.get(domain_of(context.intent or ""))
     intents = [intent.text for intent in (home.intents if home else ()) if intent.id == context.intent]
     leanings = [
         panel.contrast @ ontology.vectors(texts).sum(axis=0) * (4 / len(texts) ** 0.5)

@@ -13,7 +13,7 @@ _BEYOND_DOUBT = 0.95
 
 def _takes_words(slot: Slot, option: Option) -> bool:
     # Words that give a value may imply a boolean as well.
-    return option.op in ("set", "add") and option.span is not None and slot.type != "boolean"
+    return option.stores and option.span is not None and slot.type != "boolean"
 
 
 def settled(slots: Mapping[str, Slot], options: Mapping[str, Sequence[Option]]) -> dict[str, list[Option]]:

@@ -9,6 +9,7 @@ from ontology_store.lookup import Vectors
 from ontology_store.runtime import Array
 from ontology_store.schema import Domain, Intent, Slot
 from ontology_store.text import loose_key
+from tracker.dialogue import domain_of
 from tracker.models.base import SYSTEM, USER, Span
 from tracker.models.hybrid.hits import LONG_LIST
 from tracker.models.hybrid.profiles import Profile, Topic
@@ -49,9 +50,7 @@ def hit_features(scene: Scene) -> dict[str, list[float]]:
 def _plain_features(scene: Scene, listed: Sequence[Topic]) -> list[list[float]]:
     context, hits = scene.context, hit_features(scene)
     offered = [slot for slot, offer in context.offers.items() if offer.exchange == context.exchanges]
-    in_play = [
-        {slot.partition("-")[0] for slot in slots} for slots in (context.state, scene.turn.requested, offered)
-    ]
+    in_play = [set(map(domain_of, slots)) for slots in (context.state, scene.turn.requested, offered)]
     features: list[list[float]] = []
     for topic in listed:
         is_intent = isinstance(topic, Intent)

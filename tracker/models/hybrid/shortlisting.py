@@ -4,6 +4,7 @@ import numpy as np
 
 from ontology_store.lookup import Vectors
 from ontology_store.schema import Domain
+from tracker.dialogue import domain_of
 from tracker.models.hybrid.routing import hit_features
 from tracker.models.hybrid.scene import Scene
 
@@ -26,6 +27,6 @@ def shortlist(scene: Scene, states: Vectors) -> list[Domain]:
     scores = {
         domain.name: near + hits.get(domain.name, 0) for domain, near in zip(domains, likeness, strict=True)
     }
-    in_play = {context.domain, *(slot.partition("-")[0] for slot in (*context.state, *scene.turn.requested))}
+    in_play = {context.domain, *map(domain_of, (*context.state, *scene.turn.requested))}
     chosen = in_play | set(sorted(scores, key=scores.__getitem__)[-_SHORTLIST:])
     return [domain for domain in domains if domain.name in chosen]

@@ -1,11 +1,8 @@
 """The names that the torch network and its ONNX export agree on."""
 
-from typing import get_args
+from tracker.dialogue import STATED_ACTS
 
-from tracker.dialogue import UserAct
-
-# `inform` and `request` are not among them, since they follow from the slots.
-ACTS: tuple[str, ...] = tuple(act for act in get_args(UserAct) if act not in ("inform", "request"))
+ACTS = STATED_ACTS
 
 OUTPUTS = {
     "encode": ("states",),

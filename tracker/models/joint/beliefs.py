@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
 
 from ontology_store.schema import DONTCARE
 from ontology_store.text import identity_key
-from tracker.dialogue import UserAct
+from tracker.dialogue import STATED_ACTS, domain_of
 from tracker.models.base import Beliefs, Option, Turn
 from tracker.models.joint.candidates import NULL, Scores
 from tracker.models.joint.memory import remember, remembered_sets
@@ -14,8 +13,6 @@ from tracker.models.joint.tags import Tagged
 from tracker.values.resolution import Resolution
 
 _ACT_THRESHOLD = 0.5
-# The tracker works out `inform` and `request` for itself.
-_REPORTED_ACTS = [act for act in get_args(UserAct) if act not in ("inform", "request")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +46,10 @@ def _options(turn: Turn, slot: str, scores: Scores, tagged: Sequence[Tagged]) ->
 
 
 def _domain(turn: Turn, analysis: Analysis) -> str:
-    names = [*(analysis.intent or ())[:1], *(item.slot for item in analysis.tagged), turn.context.domain]
-    return next((str(name).partition("-")[0] for name in (*names, *analysis.sets) if name), "")
+    """That of the intent, or else of a tagged value, of the last turn, or of any slot in play."""
+    intent = analysis.intent[0] if analysis.intent else None
+    names = (intent, *(item.slot for item in analysis.tagged), turn.context.domain, *analysis.sets)
+    return next((domain_of(name) for name in names if name), "")
 
 
 def beliefs(turn: Turn, analysis: Analysis) -> Beliefs:
@@ -66,7 +65,7 @@ def beliefs(turn: Turn, analysis: Analysis) -> Beliefs:
         },
         domains={name: float(name == domain) for name in turn.ontology.domains},
         intent=analysis.intent,
-        acts=tuple(act for act in _REPORTED_ACTS if act in acts),
+        acts=tuple(act for act in STATED_ACTS if act in acts),
         requested=tuple(slot for slot in asked_for if slot in turn.ontology.slots),
         asked=turn.requested,
         memory=remember(domain, analysis.state, sets),

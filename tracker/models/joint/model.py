@@ -7,22 +7,15 @@ import torch
 from torch import Tensor
 
 from tracker.models.base import Beliefs, Turn
-from tracker.models.description import DESCRIPTION, damaged, read_description
 from tracker.models.joint.beliefs import Analysis, beliefs
 from tracker.models.joint.candidates import Row, Scores, rows, tabulate
 from tracker.models.joint.features import gather, hear, matrix
 from tracker.models.joint.memory import recall_sets, recall_state
 from tracker.models.joint.network import Network, Reading
 from tracker.models.joint.tags import tagged_values
-from tracker.models.joint.vocabulary import Shape, read_vocabulary
+from tracker.models.joint.vocabulary import read_shape, read_vocabulary
 from tracker.models.torch_weights import load_weights
-
-
-def read_shape(folder: Path) -> Shape:
-    try:
-        return Shape.model_validate(read_description(folder).options)
-    except ValueError as error:
-        raise damaged(folder / DESCRIPTION) from error
+from tracker.scope import intent_ids
 
 
 def score_rows(network: Network, reading: Reading, found: Sequence[Row]) -> list[Scores]:
@@ -77,6 +70,6 @@ class JointModel:
         return logits[1:-1].masked_fill(torch.tensor([False, *absent]), -torch.inf).argmax(1).tolist()
 
     def _intent(self, turn: Turn, logits: Tensor) -> tuple[str, float] | None:
-        present = {intent.id for domain in turn.ontology.domains.values() for intent in domain.intents}
+        present = set(intent_ids(turn.ontology))
         chances = zip(self.vocabulary.intents, logits.softmax(0).tolist(), strict=True)
         return max((pair for pair in chances if pair[0] in present), key=lambda pair: pair[1], default=None)

@@ -128,7 +128,7 @@ class Network(nn.Module):
         size, count = shape.size, 1 + shape.separate
         self.state_size = count * (size // 2)
         self.encoders = nn.ModuleList(DialogueEncoder(vocabulary, size) for _ in range(count))
-        # One layer gives both heads, since a corpus may have no intents or no acts.
+        # One layer with a spare output gives both heads, so that it has weights where a corpus has neither.
         self._heads = [len(vocabulary.intents), len(vocabulary.user_acts), 1]
         self.heads = nn.Linear(size // 2, sum(self._heads))
         self.tagger = Tagger(len(vocabulary.slots), size)

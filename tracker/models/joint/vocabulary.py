@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from tracker.models.description import damaged
+from tracker.models.description import damaged, saved_options
 
 VOCABULARY = "vocabulary.json"
 UNKNOWN_WORD, START, END = range(3)
@@ -43,6 +43,10 @@ class Vocabulary(BaseModel):
 
     def write(self, folder: Path) -> None:
         (folder / VOCABULARY).write_text(self.model_dump_json() + "\n", "utf-8")
+
+
+def read_shape(folder: Path) -> Shape:
+    return saved_options(Shape, folder)
 
 
 def read_vocabulary(folder: Path) -> Vocabulary:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import torch
 from tokenizers import Encoding, Tokenizer
@@ -14,12 +15,13 @@ from transformers.utils import logging
 
 from ontology_store.errors import ModelError
 from ontology_store.names import printable
+from tracker.models.layers import LENGTH_STEP
 
 TOKENIZER = "tokenizer.json"
+MASK = 2
+"""A group of tokens holds their ids, their sides, and then their mask."""
 
 _WINDOW = 256
-# Few distinct shapes, so that the matrix library can reuse its compiled kernels.
-_LENGTH_STEP = 4
 _TOKENS_AT_ONCE = 640
 
 
@@ -35,6 +37,7 @@ def _fetching(name: str) -> Iterator[None]:
 
 
 def read_tokenizer(name: str, trained: bool = False) -> Tokenizer:
+    """With `trained`, `name` is a model's folder."""
     with _fetching(name):
         tokenizer: Tokenizer = (
             Tokenizer.from_file(str(Path(name, TOKENIZER)))
@@ -55,14 +58,18 @@ class Bert(nn.Module):
         with _fetching(name):
             config = AutoConfig.from_pretrained(name, trust_remote_code=False)
             # On a CPU, and at a turn's length, the fused kernel's backward pass is several times slower.
-            how = {"attn_implementation": "eager", "trust_remote_code": False, "dtype": torch.float32}
+            how: dict[str, Any] = {
+                "attn_implementation": "eager",
+                "trust_remote_code": False,
+                "dtype": torch.float32,
+            }
             self.model = (
                 AutoModel.from_config(config, **how)  # type: ignore[no-untyped-call]
                 if trained
                 else AutoModel.from_pretrained(name, config=config, use_safetensors=True, **how)
             )
         self.model.pooler = None
-        # Updating them would cost more than the rest of a step, and would leave unseen words behind.
+        # To train the word embeddings costs more than the rest of a step, and leaves unseen words behind.
         self.model.get_input_embeddings().requires_grad_(False)
         for layer in self.model.modules():
             if isinstance(layer, nn.Dropout):
@@ -73,7 +80,7 @@ class Bert(nn.Module):
     def forward(self, tokens: Tensor) -> Tensor:
         """Equation 1. A text longer than the window is read in several."""
         states = []
-        for ids, sides, mask in tokens.split(_WINDOW, -1):
+        for ids, sides, mask in torch.split(tokens, _WINDOW, -1):
             inputs = {"token_type_ids": sides} if self._has_sides else {}
             states.append(self.model(input_ids=ids, attention_mask=mask, **inputs).last_hidden_state)
         return torch.cat(states, 1)
@@ -93,5 +100,5 @@ def by_length(texts: Sequence[Tensor], device: torch.device) -> tuple[list[Tenso
             groups.append([])
         groups[-1].append(texts[n])
     stacked = (pad_sequence(group, batch_first=True).permute(2, 0, 1) for group in groups)
-    padded = [pad(group, (0, -group.shape[2] % _LENGTH_STEP)).to(device) for group in stacked]
+    padded = [pad(group, (0, -group.shape[2] % LENGTH_STEP)).to(device) for group in stacked]
     return padded, torch.tensor(order, device=device).argsort()

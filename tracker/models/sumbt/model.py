@@ -16,7 +16,7 @@ from ontology_store.schema import Slot
 from tracker.models.base import Attention, Beliefs, Span, Turn
 from tracker.models.description import read_description
 from tracker.models.sumbt.bert import as_tokens, read_tokenizer
-from tracker.models.sumbt.labels import label_text, slot_text, standing_labels
+from tracker.models.sumbt.labels import NONE, label_text, slot_text, standing_labels
 from tracker.models.sumbt.network import Network
 from tracker.models.sumbt.options import Label, read_options
 from tracker.models.sumbt.updating import recall, update
@@ -37,7 +37,7 @@ class SumbtModel:
         self._network.to(self._device).eval()
         encoder = value_encoder(options)
         read_description(folder, encoder)
-        self._probe = encoder.encode([label_text(())])
+        self._probe = encoder.encode([label_text(NONE)])
         # Not kept in the store, which never sees these texts unless it lists them.
         self._remembered = {
             slot: self._tensor(encoder.encode(list(map(label_text, labels))))
@@ -50,6 +50,7 @@ class SumbtModel:
         return [beliefs for _, run in runs for beliefs in self._step_alike(list(run))]
 
     def _step_alike(self, turns: Sequence[Turn]) -> Iterator[Beliefs]:
+        """The turns share one ontology."""
         ontology = turns[0].ontology
         slots = [slot for slot in ontology.slots.values() if self._network.knows(slot.id)]
         if not slots:
@@ -81,14 +82,15 @@ class SumbtModel:
         vectors = self._remembered.get(slot.id, output[:0])
         if not self._options.classifies:
             nearest = turn.ontology.values(slot.id).nearest(normalize(output)[0].cpu().numpy(), _NEAREST)
-            texts = [*map(label_text, standing_labels(slot)), *(form.text for form in nearest)]
-            labels += [*standing_labels(slot), *((form.value,) for form in nearest)]
+            standing = standing_labels(slot)
+            texts = [*map(label_text, standing), *(form.text for form in nearest)]
+            labels += [*standing, *((form.value,) for form in nearest)]
             vectors = torch.cat([vectors, self._tensor(turn.ontology.vectors(texts))])
         chances, best = self._network.logits(output, vectors)[0].softmax(0).topk(min(_NEAREST, len(labels)))
         return [(labels[n], p) for n, p in zip(best.tolist(), chances.tolist(), strict=True)]
 
     def _check_encoder(self, turn: Turn) -> None:
-        found = turn.ontology.vectors([label_text(())])
+        found = turn.ontology.vectors([label_text(NONE)])
         if found.shape != self._probe.shape or not np.allclose(found, self._probe, atol=5e-3):
             raise ModelError(
                 "The model was trained with another encoder than the store's. Open the store with "

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
-from tracker.models.description import DESCRIPTION, damaged, read_description
+from tracker.models.description import saved_options
 
 Label = tuple[str, ...]
 """All that a slot holds: nothing, one value, or several in a list slot."""
@@ -36,7 +36,4 @@ class Trained(Options):
 
 
 def read_options(folder: Path) -> Trained:
-    try:
-        return Trained.model_validate(read_description(folder).options)
-    except ValidationError as error:
-        raise damaged(folder / DESCRIPTION) from error
+    return saved_options(Trained, folder)

@@ -11,12 +11,14 @@ from zlib import crc32
 
 from ontology_store.schema import DONTCARE, Slot
 from tracker.context import Context
-from tracker.models.base import Option, Turn
+from tracker.models.base import WORTH_SHOWING, Option, Turn
+from tracker.models.sumbt.labels import NONE
 from tracker.models.sumbt.options import Label
 from tracker.slot_values import take_value
 from tracker.values.resolution import Resolution
 
-_WORTH_SHOWING = 0.01
+# Far beyond any hidden state. The infinities of a damaged context would spread to every result.
+_LARGEST = 1e6
 
 
 class Recalled(NamedTuple):
@@ -30,8 +32,10 @@ def _digest(values: Iterable[str]) -> float:
 
 
 def recall(context: Context, slot: str, size: int) -> Recalled:
+    """A slot's memory is a digest of what was left in it, then `is_own`, and then the hidden state."""
     memory = context.memory.get(slot, ())
-    if len(memory) == size + 2 and memory[0] == _digest(held.value for held in context.state.get(slot, ())):
+    held = _digest(item.value for item in context.state.get(slot, ()))
+    if len(memory) == size + 2 and memory[0] == held and all(abs(x) < _LARGEST for x in memory[2:]):
         return Recalled(bool(memory[1]), memory[2:])
     return Recalled(False, (0.0,) * size)
 
@@ -61,12 +65,14 @@ def update(
     """The slot's options, and its memory for the next turn."""
     held = [item.value for item in turn.context.state.get(slot.id, ())]
     kept = dict.fromkeys(held, "")
-    outcomes = []
+    outcomes: list[tuple[dict[str, str], float]] = []
     for label, p in ranked[: 1 if slot.multiple else None]:
-        if not outcomes or p > _WORTH_SHOWING:
+        if not outcomes or p > WORTH_SHOWING:
             wanted = _meanings(turn, slot, label)
-            # A label that the slot cannot take changes nothing.
-            outcomes.append((wanted if wanted or (before.is_own and not label) else kept, p))
+            # "None" empties only what the network filled, and a label that the slot cannot take nothing.
+            empties = label == NONE and before.is_own
+            outcomes.append((wanted if wanted or empties else kept, p))
     options = [option for wanted, p in outcomes for option in _options(slot, held, wanted, p)]
     after = outcomes[0][0]
-    return options, (_digest(after), float(before.is_own if after is kept else bool(after)), *hidden)
+    is_own = before.is_own if after is kept else bool(after)
+    return options, (_digest(after), float(is_own), *hidden)

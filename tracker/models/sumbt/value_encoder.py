@@ -12,7 +12,7 @@ from torch.nn.functional import normalize
 from ontology_store.encoder import Encoder, default_encoder
 from ontology_store.lookup import Vectors
 from tracker.models.layers import mean
-from tracker.models.sumbt.bert import Bert, as_tokens, by_length, read_tokenizer
+from tracker.models.sumbt.bert import MASK, Bert, as_tokens, by_length, read_tokenizer
 from tracker.models.sumbt.options import Options
 
 
@@ -33,9 +33,8 @@ class TorchEncoder(Encoder):
     @cached_property
     def fingerprint(self) -> str:
         *_, last = self._bert.parameters()
-        return hashlib.sha256(last.detach().numpy().tobytes() + f"torch {self.pooling}".encode()).hexdigest()[
-            :16
-        ]
+        sample = last.detach().numpy().tobytes()
+        return hashlib.sha256(sample + f"torch {self.pooling}".encode()).hexdigest()[:16]
 
     @torch.inference_mode()
     def encode(self, texts: Sequence[str]) -> Vectors:
@@ -43,7 +42,7 @@ class TorchEncoder(Encoder):
             return np.empty((0, self.dimension), np.float32)
         tokens = [as_tokens(self._tokenizer.encode(text)) for text in texts]
         groups, places = by_length(tokens, torch.device("cpu"))
-        vectors = torch.cat([pooled(self._bert(group), group[2], self.pooling) for group in groups])
+        vectors = torch.cat([pooled(self._bert(group), group[MASK], self.pooling) for group in groups])
         return normalize(vectors[places]).half().float().numpy()
 
 
