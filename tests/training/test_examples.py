@@ -1,5 +1,8 @@
 from random import Random
 
+import pytest
+
+from ontology_store.errors import UnknownNameError
 from ontology_store.memory import MemorySnapshot
 from ontology_store.schema import Domain, Ontology, Slot, Value
 from ontology_store.text import loose_key
@@ -16,6 +19,13 @@ SLOTS = (
     Slot("shop", "count", "number"),
     Slot("shop", "name", "text"),
 )
+
+
+def test_an_unknown_slot_in_a_state_is_named(stage):
+    ontology = MemorySnapshot(Ontology((Domain("shop", slots=SLOTS),)), VectorCache(stage.encoder))
+    turns = [{"speaker": "user", "text": "a pear", "state": {"shop-friut": "pear"}}]
+    with pytest.raises(UnknownNameError, match="shop-fruit"):
+        list(examples(stage, ontology, parse_dialogue(turns, labels=True)))
 
 
 def test_spans_are_worked_out_from_states(stage):

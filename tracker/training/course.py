@@ -8,8 +8,6 @@ from typing import Any, Protocol
 
 from torch import Tensor
 
-from ontology_store.errors import InvalidInputError
-from ontology_store.schema import Domain, Ontology
 from tracker.dialogue import Corpus
 from tracker.training.settings import Settings
 
@@ -54,20 +52,13 @@ class Course(Protocol):
         """Write the model. `model.json` goes last, since it marks the folder as finished."""
 
 
+def within(steps: int, bounds: tuple[int, int]) -> int:
+    """A little data still needs some steps, and a great deal should not take all day unasked."""
+    return min(max(steps, bounds[0]), bounds[1])
+
+
 def epoch_batch(count: int, size: int, step: int, seed: int) -> list[int]:
     """Which of `count` items make a step's batch, when each epoch takes them all in a new order."""
     steps = max(count // size, 1)
     epoch, part = divmod(step, steps)
     return Random(f"{seed} epoch {epoch}").sample(range(count), count)[part * size : (part + 1) * size]
-
-
-def one_corpus(portions: Sequence[Portion]) -> Corpus:
-    """The papers' models learn over one ontology, so corpora must agree on any domain that they share."""
-    domains: dict[str, Domain] = {}
-    for domain in (domain for portion in portions for domain in portion.corpus.ontology.domains):
-        if domains.setdefault(domain.name, domain) != domain:
-            raise InvalidInputError(
-                f'Two corpora differ on the domain "{domain.name}". Train on one of them.'
-            )
-    dialogues = tuple(dialogue for portion in portions for dialogue in portion.corpus.dialogues)
-    return Corpus(Ontology(tuple(domains.values())), dialogues)

@@ -45,7 +45,8 @@ def _in_memory(corpus: Corpus, model: Path) -> MemorySnapshot:
     return MemorySnapshot(corpus.ontology, VectorCache(encoder_of(model)))
 
 
-def _scored(corpus: Corpus, model: Path) -> Report:
+def scored(corpus: Corpus, model: Path) -> Report:
+    """With no store, because torch and FAISS cannot share a process on every platform."""
     snapshot = _in_memory(corpus, model)
     return evaluate(Tracker(snapshot, model), snapshot, corpus.dialogues)
 
@@ -61,6 +62,6 @@ def fine_tune(corpus: Corpus, job: Job) -> Gain:
     read_labels(_in_memory(corpus, SHIPPED), corpus.dialogues)
     training, held_out = (replace(corpus, dialogues=tuple(part)) for part in _split(corpus.dialogues))
     job.check()
-    before = _scored(held_out, job.start or SHIPPED)
+    before = scored(held_out, job.start or SHIPPED)
     train([Portion(training)], job)
-    return Gain(before, _scored(held_out, job.out))
+    return Gain(before, scored(held_out, job.out))

@@ -9,7 +9,7 @@ from ontology_store.errors import InvalidInputError
 from ontology_store.names import printable
 from tracker.models.description import Architecture
 
-Shape = TypeVar("Shape", bound=BaseModel)
+T = TypeVar("T", bound=BaseModel)
 
 
 class Settings(BaseModel):
@@ -24,6 +24,7 @@ class Settings(BaseModel):
     optimiser: Literal["muon", "adam"] = "muon"
     warm_up: float = Field(default=0.02, gt=0, le=1)
     weight_decay: float = Field(default=0.05, ge=0)
+    """Of the matrices that Muon trains."""
     seed: int = 0
     processes: PositiveInt = 1
     temperature: PositiveFloat = 1.0
@@ -32,7 +33,7 @@ class Settings(BaseModel):
     """The architecture's own options."""
 
 
-def checked(shape: type[Shape], given: Mapping[str, Any], prefix: str = "") -> Shape:
+def checked(shape: type[T], given: Mapping[str, Any], prefix: str = "") -> T:
     """`prefix` is what the user writes before the names of `shape`."""
     try:
         return shape.model_validate(given)

@@ -12,7 +12,7 @@ from ontology_store.encoder import default_encoder
 from tracker.directives import check_known
 from tracker.models.description import read_description
 from tracker.models.hybrid.scene import Stage
-from tracker.training.course import Attempt, Portion
+from tracker.training.course import Attempt, Portion, within
 from tracker.training.hybrid.export import export, load_network
 from tracker.training.hybrid.sampling import Batches, Source
 from tracker.training.hybrid.step import forward
@@ -20,6 +20,8 @@ from tracker.training.settings import Settings, checked
 
 _EPOCHS = 12
 _STEPS = (60, 3000)
+# The share of turns whose system spans are the labelled ones falls to this, and stays there.
+_LEAST_GOLD = 0.3
 
 
 class Options(BaseModel):
@@ -32,7 +34,7 @@ class Options(BaseModel):
 class Course:
     def __init__(self, portions: Sequence[Portion], settings: Settings, start: Path | None) -> None:
         names = checked(Options, settings.model, "model.").names.replace(",", " ").split()
-        check_known("slot", names, {k: v for p in portions for k, v in p.corpus.ontology.slots.items()})
+        check_known("slot", names, [slot for portion in portions for slot in portion.corpus.ontology.slots])
         self._settings = settings
         self._stage = stage = Stage(default_encoder())
         self.network = load_network(stage, start)
@@ -42,7 +44,7 @@ class Course:
     @staticmethod
     def usual(turns: int, dialogues: int, start: Path | None) -> Mapping[str, Any]:
         batch = 16 if start else 24
-        size = {"batch": batch, "steps": min(max(_EPOCHS * turns // batch, _STEPS[0]), _STEPS[1])}
+        size = {"batch": batch, "steps": within(_EPOCHS * turns // batch, _STEPS)}
         if start is None:
             return {**size, "rate": 1.5e-3}
         return {
@@ -53,7 +55,7 @@ class Course:
         }
 
     def attempt(self, step: int, random: Random) -> Attempt:
-        batch, gold_share = self._batches[step], max(0.3, 1 - 2 * step / self._settings.steps)
+        batch, gold_share = self._batches[step], max(_LEAST_GOLD, 1 - 2 * step / self._settings.steps)
         _, parts, right = forward(self.network, self._stage, batch, gold_share, random)
         return Attempt(torch.stack(list(parts.values())).sum(), len(batch), right)
 

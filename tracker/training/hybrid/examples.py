@@ -2,22 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cached_property
 
 from ontology_store.lookup import Snapshot
 from ontology_store.text import identity_key, loose_key
 from tracker.context import Context, Held, HeldState, by_slot, changed_slots
-from tracker.dialogue import Dialogue, Message, Role, State
+from tracker.dialogue import Dialogue, Message, Role, State, acts_of, as_list, domain_of, requested_slots
 from tracker.directives import check_known, with_scope
 from tracker.exchange import exchanges, local_time, prepare
 from tracker.models.base import SYSTEM, USER, Span, Turn
 from tracker.models.hybrid.features import make_row
 from tracker.models.hybrid.scene import Scene, Stage
-from tracker.slot_values import take_value
-
-# Corpora leave dates as said, and any fixed day serves to tell equal ones from unequal ones.
-_SOME_DAY = datetime(2024, 5, 15, 9)
+from tracker.training.labels import SOME_DAY, held_label
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +45,17 @@ class Example:
         return changed_slots(self.turn.context.state, self.after)
 
 
-def _held(turn: Turn, slot: str, label: str) -> Held:
-    taken = take_value(turn.ontology.slots[slot], turn.ontology.values(slot), label, turn.now)
-    return Held(taken.value or label, label)
-
-
 def _held_state(turn: Turn, state: State) -> HeldState:
     """A label that is carried over keeps its meaning, though the clock may have moved on."""
+    check_known("slot", [slot for slot, labels in state.items() if labels], turn.ontology.slots)
     carried = {(slot, held.said): held for slot, values in turn.context.state.items() for held in values}
-    labels = {slot: [value] if isinstance(value, str) else value for slot, value in state.items() if value}
     return {
-        slot: tuple(carried.get((slot, label)) or _held(turn, slot, label) for label in found)
-        for slot, found in labels.items()
+        slot: tuple(
+            carried.get((slot, label)) or held_label(turn.ontology, slot, label, turn.now)
+            for label in as_list(labels)
+        )
+        for slot, labels in state.items()
+        if labels
     }
 
 
@@ -69,7 +64,7 @@ def _given_labels(turn: Turn, system: Sequence[Message], user: Message) -> Itera
     for message in (*system, user):
         side, shift = (USER, 0) if message is user else (SYSTEM, offset)
         for m in message.mentions or ():
-            value = _held(turn, m.slot, m.value)
+            value = held_label(turn.ontology, m.slot, m.value, turn.now)
             yield Label(m.slot, value, Span(side, m.start + shift, m.end + shift), m.role)
         offset += len(message.text) + 1
 
@@ -97,7 +92,7 @@ def _inferred_labels(stage: Stage, turn: Turn, after: HeldState, domains: Sequen
 
 
 def _requests(messages: Sequence[Message]) -> tuple[str, ...]:
-    return tuple(act.slot for m in messages for act in m.acts or () if act.act == "request" and act.slot)
+    return requested_slots(acts_of(messages))
 
 
 def _touched(turn: Turn, after: HeldState, labels: Sequence[Label], messages: Sequence[Message]) -> list[str]:
@@ -105,7 +100,7 @@ def _touched(turn: Turn, after: HeldState, labels: Sequence[Label], messages: Se
     *system, user = messages
     slots = [*changed_slots(turn.context.state, after), *(x.slot for x in labels if x.span.side == USER)]
     slots += _requests([user]) or _requests(system) or [label.slot for label in labels]
-    return list(dict.fromkeys(name.partition("-")[0] for name in (*slots, user.intent) if name))
+    return list(dict.fromkeys(domain_of(name) for name in (*slots, user.intent) if name))
 
 
 def _with_role(labels: Sequence[Label], role: Role) -> HeldState:
@@ -159,7 +154,7 @@ def examples(stage: Stage, ontology: Snapshot, dialogue: Dialogue) -> Iterator[E
     for messages in exchanges(dialogue.turns):
         now = local_time(messages, now)
         unscoped = [replace(message, domains=None) if message.domains else message for message in messages]
-        turn = replace(prepare(ontology, context, unscoped, now or _SOME_DAY).turn, requested=())
+        turn = replace(prepare(ontology, context, unscoped, now or SOME_DAY).turn, requested=())
         example = _example(stage, turn, messages, dialogue)
         if messages[-1].state is not None and example.domains:
             yield example

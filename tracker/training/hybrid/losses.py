@@ -17,7 +17,8 @@ from tracker.models.hybrid.routing import topics
 from tracker.models.hybrid.scene import padded
 from tracker.models.hybrid.signatures import ACTS
 from tracker.training.hybrid.examples import Example
-from tracker.training.hybrid.targets import UNKNOWN, choices, stirs, tag_targets
+from tracker.training.hybrid.targets import choices, stirs, tag_targets
+from tracker.training.labels import UNKNOWN
 
 Tensors = Mapping[str, Tensor]
 Rows = Sequence[Sequence[Row]]
@@ -25,6 +26,11 @@ Rows = Sequence[Sequence[Row]]
 _SUMBT_SCALE = 16
 _SUMBT_RIVALS = 24
 _NAMING_SCALE = 20
+
+
+def paired(examples: Sequence[Example], rows: Rows) -> list[tuple[Example, Row]]:
+    """Each row with its example, in the order of the reader's outputs."""
+    return [(example, row) for example, found in zip(examples, rows, strict=True) for row in found]
 
 
 def _pooled(scores: Tensor, groups: Sequence[Sequence[int]]) -> Tensor:
@@ -47,7 +53,7 @@ def _competition(log_p: Tensor, gold: Tensor, known: Tensor, slots: Groups) -> T
     return -(right * slots.table(known.float(), 0)[:, 0]).sum()
 
 
-def tagging_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+def _tagging_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
     targets = [tag_targets(*pair, out["tags"].shape[1]) for pair in zip(examples, rows, strict=True)]
     tags, roles = (
         torch.from_numpy(np.concatenate(x)).to(out["tags"].device) for x in zip(*targets, strict=True)
@@ -61,8 +67,8 @@ def tagging_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tenso
     )
 
 
-def question_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
-    pairs = [(example, row.slot.id) for example, found in zip(examples, rows, strict=True) for row in found]
+def _question_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+    pairs = [(example, row.slot.id) for example, row in paired(examples, rows)]
     asked, requested = out["questions"].unbind(1)
     gold = asked.new_tensor([slot in (example.asked or ()) for example, slot in pairs])
     known = asked.new_tensor([example.asked is not None for example, _ in pairs])
@@ -72,9 +78,9 @@ def question_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tens
     return 0.5 * _competition(asked, gold, known, slots) + 0.3 * _yes_or_no(requested[labelled], wanted)
 
 
-def polarity_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+def _polarity_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
     """True against false, for each boolean that the turn sets."""
-    pairs = [(example, row.slot) for example, found in zip(examples, rows, strict=True) for row in found]
+    pairs = [(example, row.slot) for example, row in paired(examples, rows)]
     values = {
         n: example.after[slot.id][0].value
         for n, (example, slot) in enumerate(pairs)
@@ -84,14 +90,12 @@ def polarity_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tens
     return 1.5 * _yes_or_no(out["polarity"][list(answers)], list(answers.values()))
 
 
-def stirring_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
-    answers = [
-        stirs(example, row.slot.id) for example, found in zip(examples, rows, strict=True) for row in found
-    ]
+def _stirring_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+    answers = [stirs(example, row.slot.id) for example, row in paired(examples, rows)]
     return 0.2 * _yes_or_no(out["stirred"], answers)
 
 
-def naming_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+def _naming_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
     """Each mention picks its slot's description from those of the whole batch.
 
     Beside two or three siblings a slot can be told by any quirk. Among hundreds, only by what it means.
@@ -113,7 +117,7 @@ def naming_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor
     return 0.1 * cross_entropy(logits, right, reduction="sum")
 
 
-def routing_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+def _routing_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
     scores = torch.cat([out["topics"], out["no_intent"]])
     domains: dict[int, bool] = {}
     every, right, offset = [], [], 0
@@ -167,12 +171,11 @@ def scoring_loss(
     return single + _yes_or_no(_pooled(scores, toggled) - scores[keeps], answers), correct
 
 
-def sumbt_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
+def _sumbt_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
     """The paper's loss: a softmax over negative distances to values, here those of the whole batch."""
     columns: dict[str, int] = {}
     vectors, queries, right = [], [], []
-    pairs = [(example, row) for example, found in zip(examples, rows, strict=True) for row in found]
-    for n, (example, row) in enumerate(pairs):
+    for n, (example, row) in enumerate(paired(examples, rows)):
         named = {x.value.value for x in example.labels if x.slot == row.slot.id and x.span.side == USER}
         listed = [value.value for value in row.values.head(len(row.values))] if named else []
         if gold := [value for value in listed if value in named]:
@@ -186,3 +189,17 @@ def sumbt_loss(out: Tensors, examples: Sequence[Example], rows: Rows) -> Tensor:
     logits = _SUMBT_SCALE * out["vector"][queries] @ out["vector"].new_tensor(np.concatenate(vectors)).T
     log_p = logits.log_softmax(1)
     return -0.3 * torch.stack([log_p[n, gold].mean() for n, gold in enumerate(right)]).sum()
+
+
+def side_losses(out: Tensors, examples: Sequence[Example], rows: Rows) -> dict[str, Tensor]:
+    """All but the scorer's, by name."""
+    losses = {
+        "tagging": _tagging_loss,
+        "questions": _question_loss,
+        "polarity": _polarity_loss,
+        "stirring": _stirring_loss,
+        "naming": _naming_loss,
+        "routing": _routing_loss,
+        "sumbt": _sumbt_loss,
+    }
+    return {name: loss(out, examples, rows) for name, loss in losses.items()}

@@ -9,6 +9,7 @@ from ontology_store.lookup import ValueList
 from ontology_store.memory import MemoryValues
 from ontology_store.schema import Domain, Ontology, Slot, Value
 from ontology_store.text import content_words, identity_key, loose_key
+from tracker.dialogue import domain_of
 from tracker.models.base import USER
 from tracker.scope import JoinedValues, ScopedSnapshot
 from tracker.training.hybrid.examples import Example, offered
@@ -40,7 +41,7 @@ class Rivals:
     def draw(self, example: Example, random: Random) -> list[str]:
         """Earlier domains of the dialogue, two that have a word of the turn, look-alikes, then any."""
         context, home = example.turn.context, self._names.index(example.domains[0])
-        earlier = [*filter(None, [context.domain]), *(slot.partition("-")[0] for slot in context.state)]
+        earlier = [*filter(None, [context.domain]), *map(domain_of, context.state)]
         # A corpus lists look-alikes together.
         near = self._names[max(0, home - _NEIGHBOURHOOD) : home + _NEIGHBOURHOOD]
         listing = [

@@ -83,7 +83,8 @@ class Source:
             )
         self._unlist = unlist
         self._names = names
-        self._words = [w for w in map(stage.encoder.tokenizer.id_to_token, _COMMON_WORDS) if w.isalpha()]
+        common = map(stage.encoder.tokenizer.id_to_token, _COMMON_WORDS)
+        self._words = [word for word in common if word and word.isalpha()]
         self._rivals = Rivals(corpus.ontology) if rivals else None
         self._questions: dict[str, list[Example]] = {}
         for example in self.examples:

@@ -18,13 +18,11 @@ from tracker.models.hybrid.scene import Scene, Stage, token_inputs
 from tracker.models.hybrid.scoring import score_inputs
 from tracker.models.hybrid.signatures import OUTPUTS
 from tracker.models.hybrid.tagging import Tagged, tagged_spans
-from tracker.models.layers import coarsely
+from tracker.models.layers import LENGTH_STEP, coarsely
 from tracker.training.hybrid import losses
 from tracker.training.hybrid.examples import Example
 from tracker.training.hybrid.targets import stirs
 
-# Few distinct shapes, so that the matrix library can reuse its compiled kernels.
-_LENGTH_STEP = 4
 _VALUE_DROPOUT = 0.08
 _WORD_DROPOUT = 0.02
 # The scorer sees a few of the slots that the reader passes over, as it will when the reader errs.
@@ -98,7 +96,7 @@ def forward(
 ) -> tuple[Pass, dict[str, Tensor], int]:
     """The pass, its losses by name, and how many of its turns came out wholly right."""
     scenes = [Scene(stage, example.turn) for example in examples]
-    length = -(-max(len(scene.tokens) for scene in scenes) // _LENGTH_STEP) * _LENGTH_STEP
+    length = -(-max(len(scene.tokens) for scene in scenes) // LENGTH_STEP) * LENGTH_STEP
     inputs = token_inputs(scenes, length)
     ids = _dropped_out(inputs["ids"], scenes, examples, random) if network.training else inputs["ids"]
 
@@ -108,7 +106,7 @@ def forward(
     routed = list(routings(scenes, batch["topics"], batch["no_intent"], batch["acts"]))
     rows = [_rows(*parts, random) for parts in zip(scenes, examples, routed, strict=True)]
     batch.run("read", read_inputs(rows, [routing.domains for routing in routed], length))
-    flat = [(example, row) for example, turn in zip(examples, rows, strict=True) for row in turn]
+    flat = losses.paired(examples, rows)
     tags, roles, vectors, stirred = (batch[name] for name in ("tags", "roles", "vector", "stirred"))
     gathered = {
         n: gather(
@@ -120,14 +118,4 @@ def forward(
     batch.run("score", score_inputs([row for _, row in flat], gathered, length))
 
     scoring, correct = losses.scoring_loss(batch.tensors, examples, rows, gathered)
-    parts = {
-        "scoring": scoring,
-        "tagging": losses.tagging_loss(batch.tensors, examples, rows),
-        "questions": losses.question_loss(batch.tensors, examples, rows),
-        "polarity": losses.polarity_loss(batch.tensors, examples, rows),
-        "stirring": losses.stirring_loss(batch.tensors, examples, rows),
-        "naming": losses.naming_loss(batch.tensors, examples, rows),
-        "routing": losses.routing_loss(batch.tensors, examples, rows),
-        "sumbt": losses.sumbt_loss(batch.tensors, examples, rows),
-    }
-    return batch, parts, correct
+    return batch, {"scoring": scoring, **losses.side_losses(batch.tensors, examples, rows)}, correct

@@ -13,8 +13,7 @@ from tracker.models.hybrid.candidates import Candidate, held_keys, pools
 from tracker.models.hybrid.features import Row
 from tracker.models.hybrid.tagging import BEGIN, INSIDE, OUTSIDE, ROLES
 from tracker.training.hybrid.examples import Example
-
-UNKNOWN = -100
+from tracker.training.labels import UNKNOWN
 
 Key = tuple[str, str]
 _KEEP, _CLEAR = ("keep", ""), ("clear", "")

@@ -7,11 +7,10 @@ from typing import Any
 
 from ontology_store.errors import InvalidInputError
 from tracker.models.description import Description
-from tracker.models.joint.model import read_shape
 from tracker.models.joint.network import Network
-from tracker.models.joint.vocabulary import Shape, Vocabulary, read_vocabulary
+from tracker.models.joint.vocabulary import Shape, Vocabulary, read_shape, read_vocabulary
 from tracker.models.torch_weights import load_weights, save_weights
-from tracker.training.course import Attempt, Portion, epoch_batch
+from tracker.training.course import Attempt, Portion, epoch_batch, within
 from tracker.training.joint.labels import label_corpus
 from tracker.training.joint.lessons import gather_vocabulary, lesson
 from tracker.training.joint.options import Options
@@ -50,7 +49,7 @@ class Course:
         return {
             "optimiser": "adam",
             "batch": _BATCH,
-            "steps": min(max(_EPOCHS * dialogues // _BATCH, _STEPS[0]), _STEPS[1]),
+            "steps": within(_EPOCHS * dialogues // _BATCH, _STEPS),
             "rate": 2e-3 if start else 5e-3,
             "model": read_shape(start).model_dump() if start else {},
         }

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 from ontology_store.encoder import default_encoder
 from ontology_store.lookup import Snapshot
@@ -10,7 +9,7 @@ from ontology_store.memory import MemorySnapshot
 from ontology_store.schema import DONTCARE, Ontology
 from ontology_store.text import identity_key, loose_key
 from tracker.context import Context, Held, HeldState, changed_slots
-from tracker.dialogue import Corpus, Dialogue, Message, State
+from tracker.dialogue import Corpus, Dialogue, Message, State, as_list, requested_slots
 from tracker.directives import check_known, with_scope
 from tracker.exchange import exchanges, local_time, prepare
 from tracker.models.base import USER, Span, Turn
@@ -18,10 +17,9 @@ from tracker.models.joint.candidates import NULL
 from tracker.models.joint.tags import OUTSIDE, slot_tags, word_spans
 from tracker.scope import with_values
 from tracker.slot_values import grammar_of, take_value
+from tracker.training.labels import SOME_DAY, held_label
 from tracker.values import find_typed
 
-# Corpora leave dates as said, and any fixed day serves to tell equal ones from unequal ones.
-_SOME_DAY = datetime(2024, 5, 15, 9)
 _LONGEST_VALUE = 10
 
 Marks = Sequence[tuple[str, Span]]
@@ -58,14 +56,10 @@ def _held_state(turn: Turn, ontology: Snapshot, state: State) -> HeldState:
 
     def held(slot: str, labels: Sequence[str]) -> tuple[Held, ...]:
         old = {item.said or item.value: item for item in turn.context.state.get(slot, ())}
-        new = [
-            Held(take_value(ontology.slots[slot], ontology.values(slot), x, turn.now).value or x, x)
-            for x in labels
-            if x not in old
-        ]
+        new = [held_label(ontology, slot, label, turn.now) for label in labels if label not in old]
         return (*(item for label, item in old.items() if label in labels), *new)
 
-    return {slot: held(slot, [x] if isinstance(x, str) else x) for slot, x in state.items() if x}
+    return {slot: held(slot, as_list(x)) for slot, x in state.items() if x}
 
 
 def _places(turn: Turn, name: str, held: Held, runs: Mapping[str, Sequence[Span]]) -> list[Span]:
@@ -110,7 +104,7 @@ def _marks(turn: Turn, user: Message, after: HeldState) -> Marks | None:
 
 
 def _act_names(user: Message) -> frozenset[str]:
-    requests = (f"request {act.slot}" for act in user.acts or () if act.act == "request" and act.slot)
+    requests = (f"request {slot}" for slot in requested_slots(user.acts or ()))
     return frozenset([*(act.act for act in user.acts or ()), *requests])
 
 
@@ -123,7 +117,7 @@ def _labelled(ontology: Snapshot, dialogue: Dialogue) -> Iterator[Labelled]:
     has_acts, intent = any(m.speaker == "user" and m.acts is not None for m in dialogue.turns), None
     for messages in exchanges(dialogue.turns):
         now, user = local_time(messages, now), messages[-1]
-        turn = prepare(ontology, context, messages, now or _SOME_DAY).turn
+        turn = prepare(ontology, context, messages, now or SOME_DAY).turn
         before, intent = turn.context.state, user.intent or intent
         own = with_values(ontology, turn.context)
         after = before if user.state is None else _held_state(turn, own, user.state)
@@ -140,7 +134,7 @@ def _labelled(ontology: Snapshot, dialogue: Dialogue) -> Iterator[Labelled]:
 
 def in_memory(ontology: Ontology) -> MemorySnapshot:
     """This model finds values by their spelling alone, so the encoder is never in fact loaded."""
-    return MemorySnapshot(ontology, lambda texts: default_encoder().encode(texts))
+    return MemorySnapshot(ontology, default_encoder().encode)
 
 
 def label_corpus(corpus: Corpus) -> list[list[Labelled]]:

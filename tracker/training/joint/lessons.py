@@ -9,8 +9,8 @@ from tracker.models.joint.features import Heard, hear
 from tracker.models.joint.tags import Tagged, lower_words, tagged_values
 from tracker.models.joint.vocabulary import Vocabulary
 from tracker.training.joint.labels import Labelled
+from tracker.training.labels import UNKNOWN
 
-UNKNOWN = -100
 # Rarer words are left unknown, or the tagger would learn that every unknown word is a value.
 _FEWEST_USES = 2
 

@@ -17,8 +17,9 @@ from tracker.models.joint.network import Network, Reading
 from tracker.models.joint.tags import OUTSIDE, Tagged, tagged_values
 from tracker.models.joint.vocabulary import UNKNOWN_WORD
 from tracker.training.course import Attempt
-from tracker.training.joint.lessons import UNKNOWN, Lesson
+from tracker.training.joint.lessons import Lesson
 from tracker.training.joint.options import Rates
+from tracker.training.labels import UNKNOWN
 
 Batch = Sequence[Sequence[Lesson]]
 

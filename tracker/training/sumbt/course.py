@@ -11,6 +11,8 @@ from torch.nn.functional import cross_entropy
 from ontology_store.encoder import NAME
 from ontology_store.errors import InvalidInputError
 from ontology_store.memory import MemorySnapshot
+from ontology_store.schema import Domain, Ontology
+from tracker.dialogue import Corpus
 from tracker.models.description import Description
 from tracker.models.sumbt.bert import TOKENIZER, read_tokenizer
 from tracker.models.sumbt.labels import label_text, slot_text
@@ -18,9 +20,10 @@ from tracker.models.sumbt.network import Network
 from tracker.models.sumbt.options import Options, Trained, read_options
 from tracker.models.sumbt.value_encoder import pretrained, value_encoder
 from tracker.models.torch_weights import load_weights, save_weights
-from tracker.training.course import Attempt, Portion, epoch_batch, one_corpus
+from tracker.training.course import Attempt, Portion, epoch_batch, within
+from tracker.training.labels import UNKNOWN
 from tracker.training.settings import Settings, checked
-from tracker.training.sumbt.examples import UNLABELLED, LabelSet, example
+from tracker.training.sumbt.examples import LabelSet, example
 from tracker.training.vectors import VectorCache
 
 _TURNS_A_BATCH = 24
@@ -30,7 +33,7 @@ _STEPS = (200, 1500)
 
 class Course:
     def __init__(self, portions: Sequence[Portion], settings: Settings, start: Path | None) -> None:
-        corpus, options = one_corpus(portions), checked(Options, settings.model, "model.")
+        corpus, options = _one_corpus(portions), checked(Options, settings.model, "model.")
         earlier = read_options(start).labels if start else {}
         self._settings, self._encoder = settings, value_encoder(options)
         self._tokenizer = read_tokenizer(str(start or pretrained(options)), bool(start))
@@ -55,7 +58,7 @@ class Course:
     def usual(turns: int, dialogues: int, start: Path | None) -> Mapping[str, Any]:
         return {
             "batch": max(_TURNS_A_BATCH * dialogues // max(turns, 1), 1),
-            "steps": min(max(_EPOCHS * turns // _TURNS_A_BATCH, _STEPS[0]), _STEPS[1]),
+            "steps": within(_EPOCHS * turns // _TURNS_A_BATCH, _STEPS),
             "encoder_rate": 1e-4,
             "rate": 2e-3,
             "warm_up": 0.05,
@@ -79,7 +82,7 @@ class Course:
         logits = [network.logits(o, v.to(device)) for o, v in zip(reading.outputs, self._values, strict=True)]
         losses = [cross_entropy(*pair, reduction="sum") for pair in zip(logits, targets.T, strict=True)]
         right = (torch.stack([scores.argmax(1) for scores in logits], 1) == targets).all(1)
-        return Attempt(torch.stack(losses).sum(), int((targets[:, 0] != UNLABELLED).sum()), int(right.sum()))
+        return Attempt(torch.stack(losses).sum(), int((targets[:, 0] != UNKNOWN).sum()), int(right.sum()))
 
     def export(self, folder: Path) -> None:
         options = self.network.options
@@ -103,3 +106,15 @@ def _go_on_from(start: Path, network: Network) -> None:
             f"{start} has other options, or is a baseline with other slots or values. Train without --from."
         )
     load_weights(network, start)
+
+
+def _one_corpus(portions: Sequence[Portion]) -> Corpus:
+    """SUMBT learns over one ontology, so corpora must agree on any domain that they share."""
+    domains: dict[str, Domain] = {}
+    for domain in (domain for portion in portions for domain in portion.corpus.ontology.domains):
+        if domains.setdefault(domain.name, domain) != domain:
+            raise InvalidInputError(
+                f'Two corpora differ on the domain "{domain.name}". Train on one of them.'
+            )
+    dialogues = tuple(dialogue for portion in portions for dialogue in portion.corpus.dialogues)
+    return Corpus(Ontology(tuple(domains.values())), dialogues)

@@ -9,15 +9,14 @@ from torch import Tensor
 
 from ontology_store.lookup import Snapshot
 from ontology_store.schema import Slot
-from tracker.dialogue import Dialogue, State
+from tracker.dialogue import Dialogue, State, as_list
 from tracker.directives import check_known
 from tracker.exchange import exchanges, system_text
 from tracker.models.sumbt.bert import as_tokens
 from tracker.models.sumbt.labels import standing_labels
 from tracker.models.sumbt.options import Label
 from tracker.slot_values import listed_form
-
-UNLABELLED = -100
+from tracker.training.labels import UNKNOWN
 
 # Of a longer list, a label's rivals are its first values and the other labels.
 _MOST_RIVALS = 1000
@@ -40,7 +39,7 @@ class LabelSet:
         self._positions = {label: n for n, label in enumerate(self.labels)}
 
     def position(self, given: str | Sequence[str]) -> int:
-        texts = ((given,) if isinstance(given, str) else tuple(given)) if given else ()
+        texts = tuple(as_list(given or ()))
         if texts not in self._positions:
             label = tuple(
                 sorted({form.value if (form := listed_form(self._values, t)) else t for t in texts})
@@ -61,7 +60,7 @@ class LabelSet:
 
 def _targets(state: State | None, sets: Mapping[str, LabelSet]) -> list[int]:
     check_known("slot", state or {}, sets)
-    return [UNLABELLED if state is None else s.position(state.get(slot, ())) for slot, s in sets.items()]
+    return [UNKNOWN if state is None else s.position(state.get(slot, ())) for slot, s in sets.items()]
 
 
 def example(dialogue: Dialogue, tokenizer: Tokenizer, sets: Mapping[str, LabelSet]) -> Example:
