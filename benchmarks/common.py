@@ -9,6 +9,7 @@ import typer
 
 from ontology_store import OntologyStore
 from ontology_store.schema import Ontology
+from tracker import encoder_of
 
 YARDSTICK = Path(__file__).parents[1] / "data" / "yardstick"
 
@@ -17,7 +18,8 @@ Errors = Annotated[int, typer.Option(min=0, help="Show up to this many errors of
 
 
 @contextmanager
-def store_of(ontology: Ontology) -> Iterator[OntologyStore]:
-    with OntologyStore(":memory:") as store:
+def store_of(ontology: Ontology, model: Path | None = None) -> Iterator[OntologyStore]:
+    """In memory, and with the encoder that the model needs."""
+    with OntologyStore(":memory:", encoder=encoder_of(model)) as store:
         store.import_ontology(ontology)
         yield store

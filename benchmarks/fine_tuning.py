@@ -12,17 +12,12 @@ from typing import Annotated
 
 import typer
 
-from ontology_store.encoder import default_encoder
-from ontology_store.memory import MemorySnapshot
 from tracker.corpora import read_corpus
 from tracker.dialogue import Dialogue, Message
-from tracker.evaluation import evaluate
 from tracker.evaluation.corpus import sample
 from tracker.models.description import SHIPPED
-from tracker.tracker import Tracker
-from tracker.training.fine_tuning import fine_tune
+from tracker.training.fine_tuning import fine_tune, scored
 from tracker.training.run import Job
-from tracker.training.vectors import VectorCache
 
 DATA = Path(__file__).parents[1] / "data" / "tuning"
 
@@ -45,14 +40,12 @@ def main(
     corpus = read_corpus("written", DATA / "train")
     training = _sample(corpus.dialogues, dialogues)
     test = _sample(read_corpus("written", DATA / "test").dialogues, dialogues)
-    # Not a store, because torch and FAISS cannot share a process on every platform.
-    snapshot = MemorySnapshot(corpus.ontology, VectorCache(default_encoder()))
     with TemporaryDirectory() as folder:
         start = perf_counter()
         job = Job(Path(folder), model, settings={"steps": steps} if steps else {})
         fine_tune(replace(corpus, dialogues=tuple(training)), job)
         minutes = (perf_counter() - start) / 60
-        before, after = (evaluate(Tracker(snapshot, m), snapshot, test) for m in (model, Path(folder)))
+        before, after = (scored(replace(corpus, dialogues=tuple(test)), m) for m in (model, Path(folder)))
     print(f"Fine-tuning on {len(training)} dialogues took {minutes:.1f} minutes")
     print(f"Joint goal accuracy on {len(test)} others ({before.turns} turns)")
     print(f"Before: {before.joint_goal_accuracy:.1%}")

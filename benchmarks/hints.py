@@ -49,7 +49,7 @@ def main(
 ) -> None:
     corpus = read_corpus("written", folder)
     dialogues = sample(corpus.dialogues, limit)
-    with store_of(corpus.ontology) as store:
+    with store_of(corpus.ontology, model) as store:
         tracker = Tracker(store, model)
         for name, hints in _HINTS.items():
             report = evaluate(tracker, store.snapshot(), [with_system(d, hints) for d in dialogues])

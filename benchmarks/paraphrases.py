@@ -8,7 +8,7 @@ from pathlib import Path
 import typer
 import yaml
 
-from ontology_store import OntologyStore
+from benchmarks.common import store_of
 from ontology_store.encoder import default_encoder
 from ontology_store.files.document import parse_ontology
 from tracker import Tracker
@@ -18,8 +18,7 @@ from tracker.models.hybrid.model import HybridModel
 
 def main(model: Path = SHIPPED) -> None:
     cases = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text("utf-8"))
-    with OntologyStore(":memory:") as store:
-        store.import_ontology(parse_ontology(cases["ontology"]).ontology)
+    with store_of(parse_ontology(cases["ontology"]).ontology) as store:
         trackers = {
             "With FAISS and SUMBT's head": Tracker(store, HybridModel(model, default_encoder())),
             "Without them": Tracker(store, HybridModel(model, default_encoder(), nearest=0)),

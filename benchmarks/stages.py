@@ -20,7 +20,7 @@ from ontology_store.text import identity_key
 from tracker.advancing import advance
 from tracker.context import HeldState, changed_slots
 from tracker.corpora import read_corpus
-from tracker.dialogue import Dialogue, Message
+from tracker.dialogue import Dialogue, Message, domain_of
 from tracker.evaluation.corpus import sample
 from tracker.exchange import prepare
 from tracker.models.base import Beliefs, Turn
@@ -94,7 +94,7 @@ def _stage(example: Example, reading: Reading | None, got: HeldState) -> str:
 
 def _kind(example: Example, slot: str, got: HeldState) -> str:
     if slot not in example.changed:
-        return "unwanted" if slot.partition("-")[0] in example.domains else "other domain"
+        return "unwanted" if domain_of(slot) in example.domains else "other domain"
     return "wrong value" if slot in changed_slots(example.turn.context.state, got) else "missed"
 
 

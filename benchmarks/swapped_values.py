@@ -22,6 +22,7 @@ from benchmarks.common import store_of
 from ontology_store.schema import DONTCARE, Ontology, Slot, Value
 from tracker import Tracker
 from tracker.corpora import read_corpus
+from tracker.corpora.labels import with_slots
 from tracker.dialogue import Dialogue, Message
 from tracker.evaluation import Report, evaluate
 from tracker.evaluation.corpus import sample
@@ -126,7 +127,7 @@ def swap_ontology(ontology: Ontology, rename: Renamer) -> Ontology:
             return slot
         return replace(slot, values=tuple(Value(rename(item.value)) for item in slot.values))
 
-    return Ontology(tuple(replace(d, slots=tuple(map(swapped, d.slots))) for d in ontology.domains))
+    return with_slots(ontology, swapped)
 
 
 def _labelled_names(message: Message) -> dict[str, str]:
@@ -150,7 +151,7 @@ def swaps_cleanly(dialogue: Dialogue, rename: Renamer) -> bool:
 
 
 def _report(ontology: Ontology, dialogues: Sequence[Dialogue], model: Path) -> Report:
-    with store_of(ontology) as store:
+    with store_of(ontology, model) as store:
         return evaluate(Tracker(store, model), store.snapshot(), dialogues)
 
 

@@ -14,9 +14,9 @@ from random import Random
 
 import typer
 
-from ontology_store import OntologyStore
+from benchmarks.common import store_of
 from ontology_store.schema import DONTCARE
-from tracker import Tracker, encoder_of
+from tracker import Tracker
 from tracker.corpora import read_corpus
 from tracker.dialogue import Dialogue, Message, with_system, words_alone
 from tracker.evaluation.corpus import needs_system_acts
@@ -73,13 +73,12 @@ def main(folder: Path, models: list[Path], split: str = "test") -> None:
     trained = " ".join(m.text for d in read_corpus("woz", folder).dialogues for m in d.turns)
     known = " ".join([trained, *(value.value for value in corpus.ontology.slots[_SLOT].values)])
     new = [value for value in _NEW if not _naming([value]).search(known)]
-    pairs = [(old, changed) for old in corpus.dialogues if (changed := swapped(old, new, random))]
+    pairs = [(old, swap) for old in corpus.dialogues if (swap := swapped(old, new, random))]
     originals, changed = zip(*pairs, strict=True)
     turns = sum(map(bool, (label for dialogue in changed for label in _held(dialogue))))
     print(f"{len(new)} new values, in {turns} turns of {len(changed)} {split} dialogues")
     for model in models:
-        with OntologyStore(":memory:", encoder=encoder_of(model)) as store:
-            store.import_ontology(corpus.ontology)
+        with store_of(corpus.ontology, model) as store:
             tracker = Tracker(store, model)
             usual, before = _accuracy(tracker, model, originals), _accuracy(tracker, model, changed)
             store.add_value(_SLOT, *new)

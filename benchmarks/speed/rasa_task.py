@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.speed.stores import PLACES
-from tracker.dialogue import Corpus, Dialogue, State
+from tracker.dialogue import Corpus, Dialogue, State, domain_of
 
 # A small bot's worth. More would give Rasa a larger vocabulary, and no quicker a turn.
 _EXAMPLES = 500
@@ -50,7 +50,7 @@ def _examples(dialogue: Dialogue) -> Iterator[dict[str, object]]:
         if turn.state is None:
             continue
         new = {slot: value for slot, value in turn.state.items() if value != before.get(slot)}
-        intent = next((slot.partition("-")[0] for slot in new), "other")
+        intent = next((domain_of(slot) for slot in new), "other")
         yield {"text": turn.text, "intent": intent, "entities": list(_entities(turn.text, new))}
         before = turn.state
 

@@ -9,6 +9,7 @@ from benchmarks.speed.commands import Cost, run
 from ontology_store import OntologyStore
 from ontology_store.schema import Ontology, Slot
 from tracker.corpora import read_corpus
+from tracker.corpora.labels import with_slots
 
 ORIGIN, DESTINATION = PLACES = ("train-departure", "train-destination")
 
@@ -23,7 +24,7 @@ def _without_places(ontology: Ontology) -> Ontology:
         shared = ORIGIN if slot.id == DESTINATION else None
         return replace(slot, type="entity", values=(), values_from=shared) if slot.id in PLACES else slot
 
-    return Ontology(tuple(replace(d, slots=tuple(map(emptied, d.slots))) for d in ontology.domains))
+    return with_slots(ontology, emptied)
 
 
 def sized_store(folder: Path, ontology: Ontology, names: Sequence[str]) -> tuple[Path, Cost | None]:

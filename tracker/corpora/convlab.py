@@ -9,7 +9,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from ontology_store.schema import Ontology, Slot
-from tracker.corpora.labels import commonest_values, first_choice, load_json, opening_domain
+from tracker.corpora.labels import commonest_values, first_choice, load_json, opening_domain, with_slots
 from tracker.dialogue import Act, Corpus, Dialogue, Message
 from tracker.integrations.convlab import convlab_ontology
 
@@ -82,4 +82,4 @@ def _with_values(ontology: Ontology, training: Sequence[Dialogue]) -> Ontology:
             return slot
         return replace(slot, values=commonest_values(Counter(v.value for v in slot.values) + said[slot.id]))
 
-    return Ontology(tuple(replace(d, slots=tuple(map(filled, d.slots))) for d in ontology.domains))
+    return with_slots(ontology, filled)

@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ontology_store.schema import DONTCARE, Domain, Ontology, Slot, SlotType, Value
+from ontology_store.schema import DONTCARE, Domain, Ontology, Slot, Value
 from tracker.corpora.labels import load_json
 from tracker.dialogue import Act, Corpus, Dialogue, Mention, Message
 
 _DOMAIN = "restaurant"
-_SLOTS: dict[str, tuple[str, SlotType, str]] = {
-    "area": ("area", "categorical", "part of town that the restaurant is in"),
-    "food": ("food", "categorical", "type of cuisine"),
-    "pricerange": ("price_range", "categorical", "how costly the restaurant is"),
-    "name": ("name", "categorical", "name of the restaurant"),
+_SLOTS = {
+    "area": ("area", "part of town that the restaurant is in"),
+    "food": ("food", "type of cuisine"),
+    "pricerange": ("price_range", "how costly the restaurant is"),
+    "name": ("name", "name of the restaurant"),
 }
-_IDS = {label: f"{_DOMAIN}-{name}" for label, (name, _, _) in _SLOTS.items()}
+_IDS = {label: f"{_DOMAIN}-{name}" for label, (name, _) in _SLOTS.items()}
 # With the listed values, these two tables are the semantic dictionary. They draw on the training split alone.
 _SYNONYMS = {
     "moderate": ("moderately", "moderately priced"),
@@ -64,8 +64,14 @@ def read_dstc2(folder: Path, split: str) -> Corpus:
     """A line of the split's file is one call: `{"log": its log.json, "label": its label.json}`."""
     listed = load_json(folder / "ontology_dstc2.json")["informable"]
     slots = tuple(
-        Slot(_DOMAIN, *described, values=tuple(Value(v, _SYNONYMS.get(v, ())) for v in listed[label]))
-        for label, described in _SLOTS.items()
+        Slot(
+            _DOMAIN,
+            name,
+            "categorical",
+            about,
+            values=tuple(Value(v, _SYNONYMS.get(v, ())) for v in listed[label]),
+        )
+        for label, (name, about) in _SLOTS.items()
     )
     dictionary = _Dictionary(slots)
     with gzip.open(folder / f"{split}.jsonl.gz") as lines:

@@ -1,15 +1,16 @@
-"""What the readers of public corpora share: loading, value lists and numbers."""
+"""What the readers of public corpora share: loading, ontologies, value lists and numbers."""
 
 import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ontology_store.schema import DONTCARE, Value
+from ontology_store.schema import DONTCARE, Ontology, Slot, Value
 from ontology_store.text import identity_key
-from tracker.dialogue import Message
+from tracker.dialogue import Message, domain_of
 
 MOST_LISTED = 400
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -30,7 +31,11 @@ def first_choice(cell: str) -> str:
 
 def opening_domain(turns: Iterable[Message]) -> str | None:
     """That of the first slot to be filled."""
-    return next((slot.partition("-")[0] for turn in turns for slot in turn.state or ()), None)
+    return next((domain_of(slot) for turn in turns for slot in turn.state or ()), None)
+
+
+def with_slots(ontology: Ontology, change: Callable[[Slot], Slot]) -> Ontology:
+    return Ontology(tuple(replace(d, slots=tuple(map(change, d.slots))) for d in ontology.domains))
 
 
 def commonest_values(said: Counter[str], key: Callable[[str], str] = identity_key) -> tuple[Value, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ontology_store.schema import DONTCARE
 from ontology_store.text import identity_key
-from tracker.dialogue import State
+from tracker.dialogue import State, as_list
 from tracker.results import Change
 
 OPERATIONS = ("set", "dontcare", "add", "remove", "clear")
@@ -13,7 +13,7 @@ _BINS = 10
 
 
 def _keys(value: str | list[str] | None) -> frozenset[str]:
-    return frozenset(map(identity_key, [value] if isinstance(value, str) else value or ()))
+    return frozenset(map(identity_key, as_list(() if value is None else value)))
 
 
 def differing(first: State, second: State) -> list[str]:

@@ -11,9 +11,9 @@ from ontology_store.names import quoted
 from ontology_store.schema import DONTCARE, Slot
 from ontology_store.validation import at
 from tracker.context import Context
-from tracker.dialogue import Dialogue, Message, State
+from tracker.dialogue import Dialogue, Message, State, as_list, domain_of
 from tracker.directives import check_known, with_scope
-from tracker.scope import with_values
+from tracker.scope import intent_ids, with_values
 from tracker.slot_values import grammar_of, take_value
 
 _Forms = dict[str, dict[str, str | None]]
@@ -44,7 +44,7 @@ class Labelled:
 def read_labels(ontology: Snapshot, dialogues: Iterable[Dialogue]) -> list[Labelled]:
     """A dialogue with no id is called by its number, from 1: `#3`."""
     now, labelled = datetime.now(), []
-    intents = {intent.id: intent for domain in ontology.domains.values() for intent in domain.intents}
+    intents = intent_ids(ontology)
     for number, given in enumerate(dialogues, 1):
         dialogue = replace(given, id=given.id or f"#{number}", now=given.now or now)
         with at(f"Dialogue {quoted(dialogue.id)}"):
@@ -81,14 +81,14 @@ class _Reader:
     def _follow(self, message: Message) -> None:
         self._context = with_scope(self._context, self._ontology, message.domains, message.values)
         self._now = message.now or self._now
-        if self._intent and self._intent.partition("-")[0] in message.reset:
+        if self._intent and domain_of(self._intent) in message.reset:
             self._intent = None
         self._intent = message.intent or self._intent
 
     def _state(self, given: State) -> State:
         check_known("slot", given, self._ontology.slots)
         self._forms = {
-            slot: {text: self._form(slot, text) for text in ([texts] if isinstance(texts, str) else texts)}
+            slot: {text: self._form(slot, text) for text in as_list(texts)}
             for slot, texts in given.items()
             if texts
         }

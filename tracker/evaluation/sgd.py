@@ -11,8 +11,9 @@ from rapidfuzz.utils import default_process
 from ontology_store.schema import DONTCARE, Ontology, Slot
 from tracker.context import Held, HeldState
 from tracker.context_data import load_context
+from tracker.corpora.labels import with_slots
 from tracker.corpora.sgd.frames import Frame, Frames
-from tracker.dialogue import Dialogue
+from tracker.dialogue import Dialogue, domain_of
 from tracker.evaluation.labels import Labelled
 from tracker.evaluation.report import FrameScore, Report
 from tracker.evaluation.scoring import score
@@ -25,7 +26,7 @@ def without_gathered_values(ontology: Ontology) -> Ontology:
     def emptied(slot: Slot) -> Slot:
         return replace(slot, values=()) if slot.type == "entity" else slot
 
-    return Ontology(tuple(replace(d, slots=tuple(map(emptied, d.slots))) for d in ontology.domains))
+    return with_slots(ontology, emptied)
 
 
 def with_services(dialogue: Dialogue, frames: Frames) -> Dialogue:
@@ -56,7 +57,7 @@ def score_frames(labelled: Sequence[Labelled], results: Iterable[DialogueResult]
 
 def score_frame(frame: Frame, state: HeldState, categorical: Collection[str]) -> float:
     """The product of the slots' scores. Other services' slots play no part."""
-    held = {slot: values[0] for slot, values in state.items() if slot.partition("-")[0] == frame.service}
+    held = {slot: values[0] for slot, values in state.items() if domain_of(slot) == frame.service}
     if held.keys() != frame.variants.keys():
         return 0.0
     return prod(_score_slot(held[slot], frame.variants[slot], slot in categorical) for slot in held)

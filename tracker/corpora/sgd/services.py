@@ -7,7 +7,7 @@ from typing import Any
 
 from ontology_store.files.foreign.sgd import service_domain
 from ontology_store.schema import DONTCARE, Ontology, Slot, SlotType
-from tracker.corpora.labels import NUMBER, commonest_values
+from tracker.corpora.labels import NUMBER, commonest_values, with_slots
 
 _CANONICAL_SHAPES: dict[SlotType, re.Pattern[str]] = {
     "date": re.compile(r"\d{4}-\d\d-\d\d"),
@@ -20,8 +20,8 @@ class Services:
     """The slots that a state can hold, and a tally of what is said for each."""
 
     def __init__(self, schema: list[Any]) -> None:
-        self._domains = tuple(map(service_domain, schema))
-        self.slots = Ontology(self._domains).slots
+        self._untyped = Ontology(tuple(map(service_domain, schema)))
+        self.slots = self._untyped.slots
         self._said: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._types: defaultdict[str, Counter[SlotType]] = defaultdict(Counter)
 
@@ -32,7 +32,7 @@ class Services:
             self._said[slot.id][said] += 1
 
     def ontology(self) -> Ontology:
-        return Ontology(tuple(replace(d, slots=tuple(map(self._typed, d.slots))) for d in self._domains))
+        return with_slots(self._untyped, self._typed)
 
     def _typed(self, slot: Slot) -> Slot:
         if slot.id not in self._types:

@@ -1,16 +1,13 @@
 """The meaning of the marks: plays a dialogue's turns in order to get its labels."""
 
-from typing import get_args
-
 from ontology_store.errors import InvalidInputError
 from ontology_store.schema import DONTCARE, Ontology, Slot
 from tracker.corpora.written.declarations import listed_form, storable
 from tracker.corpora.written.markup import MarkedTurn, Span
-from tracker.dialogue import Act, Mention, Message, Role, UserAct
+from tracker.dialogue import STATED_ACTS, Act, Mention, Message, Role, as_list
 
 _SIGNS: dict[str, Role] = {"~": "ignored", "!": "refused", "-": "withdrawn"}
 _VERBS = ("accept", "set", "any", "clear", "copy", "intent", "ask", "act")
-_WRITTEN_ACTS = tuple(act for act in get_args(UserAct) if act not in ("inform", "request"))
 
 
 class Replay:
@@ -99,8 +96,7 @@ class Replay:
             self._store(slot, value)
 
     def _withdraw(self, slot: Slot, value: str) -> None:
-        held = self._held(slot)
-        values = held if isinstance(held, list) else [held]
+        values = as_list(self._held(slot))
         kept = [other for other in values if other.casefold() != value.casefold()]
         # Dates and times are kept as said, so other words may name the one that is held.
         if kept == values and slot.type not in ("date", "time"):
@@ -128,8 +124,8 @@ class Replay:
             return self._requests(turn) or None
         names = " ".join(turn.arguments("act")).split()
         for name in names:
-            if name not in _WRITTEN_ACTS:
-                raise InvalidInputError(f'No act "{name}". Choose from: {", ".join(_WRITTEN_ACTS)}')
+            if name not in STATED_ACTS:
+                raise InvalidInputError(f'No act "{name}". Choose from: {", ".join(STATED_ACTS)}')
         return (*map(Act, [*names, "inform"] if informs else names), *self._requests(turn))
 
     def _intent(self, turn: MarkedTurn) -> str | None:
