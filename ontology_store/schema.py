@@ -103,7 +103,8 @@ class Ontology:
 
     @property
     def parts(self) -> list[Part]:
-        return [part for domain in self.domains for part in (domain, *domain.intents, *domain.slots)]
+        intents = (intent for domain in self.domains for intent in domain.intents)
+        return [*self.domains, *intents, *self.slots.values()]
 
 
 def assemble(parts: Iterable[Part], values: Mapping[str, Iterable[Value]] | None = None) -> Ontology:

@@ -10,6 +10,7 @@ from typing import Self
 
 from ontology_store.changes import Edit, Progress, Revision, no_progress
 from ontology_store.editing import importing
+from ontology_store.editing.cautions import stripped_values
 from ontology_store.editing.draft import Draft
 from ontology_store.editing.editor import Editor, publish_starter
 from ontology_store.editing.list_draft import ListDraft
@@ -21,6 +22,7 @@ from ontology_store.search import Match, search
 from ontology_store.snapshot import StoreSnapshot
 from ontology_store.sql.database import Create, Database, read_head
 from ontology_store.sql.engine import IN_MEMORY, locate
+from ontology_store.sql.past import never_held
 from ontology_store.sql.published import read_contents, read_history, read_ontology
 from ontology_store.validation import MAX_DESCRIPTION, clean_text, with_options
 from ontology_store.value_lists import ListSource
@@ -231,16 +233,17 @@ class OntologyStore:
             dry_run=dry_run,
             progress=progress,
         )
-        return copy_with(edit, notes=document.notes + edit.notes)
+        stripped = stripped_values(edit.changes) if document.lists and replace else ()
+        return copy_with(edit, notes=document.notes + stripped + edit.notes)
 
     def export(self, path: PathLike | None = None, *, slot: str | None = None) -> Ontology:
         """The whole ontology, also written to `path` if that is given. A table may be of one `slot`."""
         with self._database.read() as connection:
             ontology = read_ontology(connection, read_contents(connection))
-        if path is not None:
-            from ontology_store.files.exporting import write_file
+            if path is not None:
+                from ontology_store.files.exporting import write_file
 
-            write_file(path, ontology, slot)
+                write_file(path, ontology, slot, lambda old: never_held(connection, old, ontology))
         return ontology
 
     def search(self, text: str, slot: str | None = None, limit: int = 10) -> list[Match]:

@@ -145,7 +145,7 @@ def export(
 ) -> None:
     """Write the ontology, or a table of its values, in a form that import takes.
 
-    Example: dst ontology export ontology.yaml
+    Example: dst ontology export backup.yaml
     """
     from ontology_store.files.exporting import is_table, kind_of, render, value_lists
 

@@ -10,12 +10,29 @@ from ontology_store.schema import Slot, Value
 
 
 def cautions(draft: Draft, changes: Sequence[Change]) -> tuple[str, ...]:
-    kinds = (
+    return _told_once(
         _repeated_domains(changes),
         _no_choices(draft, changes),
         _separators(changes),
         _rivals(draft, changes),
     )
+
+
+def stripped_values(changes: Sequence[Change]) -> tuple[str, ...]:
+    """For a table or a list that replaces a slot's values, and may have no place for synonyms or ids."""
+    return _told_once(
+        f"{quoted(new.value)} in {slot} loses its {lost}, as the file gives none. A merge removes nothing."
+        for slot, old, new in ((change.name, change.before, change.after) for change in changes)
+        if isinstance(old, Value) and isinstance(new, Value) and (lost := _lost(old, new))
+    )
+
+
+def _lost(old: Value, new: Value) -> str:
+    lost = {"synonyms": old.synonyms and not new.synonyms, "id": old.id and not new.id}
+    return " and ".join(filter(lost.get, lost))
+
+
+def _told_once(*kinds: Iterator[str]) -> tuple[str, ...]:
     return tuple(
         found[0] + (f" ({len(found) - 1:,} more like this.)" if found[1:] else "")
         for found in map(list, kinds)

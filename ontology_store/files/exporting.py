@@ -1,13 +1,14 @@
-"""Writing an ontology, or its values as a table, over no file but an earlier export."""
+"""Writing an ontology, or its values as a table, over no file whose content would be lost."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from ontology_store.errors import InvalidInputError
 from ontology_store.files.disk import read_bytes, read_text, replace_file
-from ontology_store.files.document import parse_ontology
+from ontology_store.files.document import Document, parse_ontology
 from ontology_store.files.formats import dump, read_file
 from ontology_store.files.synonyms import join_synonyms
 from ontology_store.files.tables.delimited import DELIMITERS, dump_table
@@ -79,46 +80,54 @@ def _rows(lists: dict[str, Sequence[Value]]) -> Iterator[Sequence[str]]:
             yield slot, value.value, synonyms, value.id or ""
 
 
-def write_file(path: str | os.PathLike[str], ontology: Ontology, slot: str | None = None) -> None:
+def write_file(
+    path: str | os.PathLike[str],
+    ontology: Ontology,
+    slot: str | None = None,
+    never_held: Callable[[Document], Iterable[str]] = lambda _: (),
+) -> None:
+    """`never_held` names what only the file that is there now has. If there is any, that file stays."""
     kind = kind_of(path)
     content = render(ontology, kind, slot)
     # Without this mark, Excel reads UTF-8 in the machine's own encoding.
     mark = "\ufeff".encode() if kind in DELIMITERS and not content.isascii() else b""
     try:
-        _check_replaceable(Path(path), kind, slot)
+        if lost := next(iter(never_held(_replaced(Path(path), kind, slot))), None):
+            raise InvalidInputError(
+                f"{path} exists, and the store has never held {lost}. "
+                "Import the file first, delete it, or export to another name."
+            )
         replace_file(Path(os.path.realpath(path)), mark, content)
     except OSError as error:
         raise InvalidInputError(f"Cannot write {path}: {error.strerror}. Check the path.") from None
 
 
-def _check_replaceable(path: Path, kind: Kind, slot: str | None) -> None:
-    """Dialogues, schemas and price lists have the same suffixes, and one slip would destroy them."""
+def _replaced(path: Path, kind: Kind, slot: str | None) -> Document:
+    """What is there now. Dialogues, schemas and price lists have the same suffixes, and are refused."""
     if not path.exists():
-        return
+        return Document()
     if not os.access(path, os.W_OK):
         raise InvalidInputError(f"{path} is read-only. Export to another name.")
-    if not path.is_file() or (path.stat().st_size and not _is_ours(path, kind, slot)):
-        what = f"an export of {slot or 'values'}" if is_table(kind) else "an ontology"
-        raise InvalidInputError(
-            f"{path} exists and is not {what}. Export to another name, or delete it first."
-        )
+    if path.is_file():
+        with suppress(InvalidInputError):
+            if not path.stat().st_size:
+                return Document()
+            if not is_table(kind):
+                return parse_ontology(parse_tree(read_text(path), kind == "json"))
+            if document := _exported_table(path, kind, slot):
+                return document
+    what = f"an export of {slot or 'values'}" if is_table(kind) else "an ontology"
+    raise InvalidInputError(f"{path} exists and is not {what}. Export to another name, or delete it first.")
 
 
-def _is_ours(path: Path, kind: Kind, slot: str | None) -> bool:
-    """A table must be laid out as an export is, with nothing in it that this one has no place for."""
-    try:
-        if not is_table(kind):
-            parse_ontology(parse_tree(read_text(path), kind == "json"))
-            return True
-        if kind == "xlsx":
-            from ontology_store.files.tables.xlsx import Workbook
+def _exported_table(path: Path, kind: Kind, slot: str | None) -> Document | None:
+    """None unless it is laid out as an export is, with nothing in it that this one has no place for."""
+    if kind == "xlsx":
+        from ontology_store.files.tables.xlsx import Workbook
 
-            fits = list(Workbook(bytes(read_bytes(path))).is_visible) == [_SHEET]
-        else:
-            fits = read_text(path).startswith(dump_table([_HEADER], DELIMITERS[kind]))
-        if not fits:
-            return False
-        document = read_file(path)
-    except InvalidInputError:
-        return False
-    return not document.notes and (slot is None or list(document.lists) == [slot])
+        fits = list(Workbook(bytes(read_bytes(path))).is_visible) == [_SHEET]
+    else:
+        fits = read_text(path).startswith(dump_table([_HEADER], DELIMITERS[kind]))
+    if not fits or (document := read_file(path)).notes:
+        return None
+    return document if slot is None or list(document.lists) == [slot] else None

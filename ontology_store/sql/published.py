@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, Connection, Table, and_, bindparam, or_, select
 
@@ -77,7 +77,7 @@ def _brought_to(connection: Connection, known: Contents, head: Head) -> Contents
     span = {"since": known.head.revision, "revision": head.revision}
     gone = {(kind, name) for kind, name in connection.execute(_OLD_PARTS, span)} if known.parts else set()
     new = {
-        (row.kind, row.name): Placed(row.position, _part(row.kind, json.loads(row.definition)))
+        (row.kind, row.name): Placed(row.position, _part(row.kind, row.definition))
         for row in connection.execute(_NEW_PARTS, span)
     }
     parts = known.parts
@@ -91,10 +91,17 @@ def _brought_to(connection: Connection, known: Contents, head: Head) -> Contents
     return Contents(head, parts, {**known.lists, **lists})
 
 
-def _part(kind: Kind, fields: dict[str, Any]) -> Part:
+def _part(kind: Kind, definition: str) -> Part:
+    fields = json.loads(definition)
     if kind == "slot":
         return Slot(**{**fields, "hours": fields["hours"] and tuple(fields["hours"])})
     return Domain(**fields) if kind == "domain" else Intent(**fields)
+
+
+def read_all_parts(connection: Connection) -> list[Part]:
+    """Each version that any revision has had."""
+    rows = connection.execute(select(part_versions.c.kind, part_versions.c.definition))
+    return [_part(kind, definition) for kind, definition in rows]
 
 
 def read_ontology(connection: Connection, contents: Contents) -> Ontology:

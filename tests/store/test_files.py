@@ -131,7 +131,14 @@ def test_a_table_replaces_only_its_own_slots_and_says_what_it_skipped(store, wri
     store.add_value("shop-count", "2")
     edit = store.import_file(write("v.csv", "slot,value,id,price\nshop-extra,Cox,f1,3"), replace=True)
     assert (listed(), listed("shop-count")) == (["Cox"], ["2"])
-    assert edit.notes == ('Columns that were not read: "price".',)
+    assert edit.notes[0] == 'Columns that were not read: "price".'
+
+
+def test_a_list_that_replaces_says_what_it_takes_from_the_values_that_stay(store, write):
+    file = write("v.txt", "apple\npear\n")
+    assert store.import_file(file, slot="shop-fruit").notes == ()
+    (note,) = store.import_file(file, slot="shop-fruit", replace=True).notes
+    assert note.startswith('"apple" in shop-fruit loses its synonyms and id')
 
 
 def test_a_list_creates_its_slot_only_in_an_empty_store(path, write):
@@ -168,6 +175,34 @@ def test_export_replaces_an_ontology_and_no_other_file(store, write, content):
     assert read_text(file) == content
     for replaceable in ("", '{"domains": []}'):
         assert store.export(write("out.json", replaceable)) == read_file(file).ontology
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "lost"),
+    [
+        ("o.yaml", "domains: [{name: clinic}]", "the domain clinic"),
+        ("o.yaml", slot_yaml("{name: count, max: 20}"), "its max for the slot shop-count"),
+        ("o.yaml", slot_yaml("{name: fruit, values: [apple, fig]}"), '"fig" in shop-fruit'),
+        ("v.csv", "slot,value,synonyms,id\nshop-extra,apple,cox,\n", '"cox" in shop-extra'),
+    ],
+)
+def test_export_replaces_a_file_only_once_it_has_been_imported(store, write, name, content, lost):
+    with pytest.raises(InvalidInputError, match=f"never held {lost}"):
+        store.export(file := write(name, content))
+    assert read_text(file) == content
+    store.import_file(file)
+    store.export(file)
+    assert read_text(file) != content
+
+
+@pytest.mark.parametrize("name", ["o.json", "v.csv"])
+def test_export_replaces_an_earlier_one_whatever_was_removed_since(store, tmp_path, name):
+    store.add_value("shop-count", "2")
+    store.export(file := tmp_path / name)
+    store.remove_value("shop-fruit", "apple")
+    store.remove_slot("shop-count")
+    store.export(file)
+    assert "apple" not in read_text(file)
 
 
 TEXTS = st.sampled_from(["no", "07", "null", "~", "<<", "19:30", "=", "a: b", "#", "1e3"]) | st.text(
