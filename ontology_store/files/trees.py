@@ -11,8 +11,9 @@ from ontology_store.files.limits import MAX_DEPTH, MAX_ITEMS, MAX_REPEATED_ITEMS
 from ontology_store.names import quoted
 from ontology_store.validation import MAX_VALUE
 
+NULLS = ("", "~", "null", "Null", "NULL")
+
 _TOO_DEEP = f"It is nested more than {MAX_DEPTH} deep. Check the brackets."
-_NULLS = ("", "~", "null", "Null", "NULL")
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 
@@ -135,7 +136,7 @@ class _YamlTree:
             content = next(children)
             mapping[key] = self._node(content, depth)
             # An option can be null; a name or a value that reads "null" is that word.
-            is_null = isinstance(content, yaml.ScalarEvent) and not content.style and content.value in _NULLS
+            is_null = isinstance(content, yaml.ScalarEvent) and not content.style and content.value in NULLS
             if is_null and key not in ("name", "value"):
                 mapping[key] = None
         return _with_inherited(mapping) if "<<" in mapping else mapping

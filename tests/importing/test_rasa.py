@@ -160,3 +160,14 @@ def test_faults_name_their_file(project, write):
     write("coach-bot/data/bad.yml", "nlu: [{intent: a, examples: '- [x]{entity}'}]")
     with pytest.raises(InvalidInputError, match=r'bad\.yml: intent "a": the label of "x"'):
         read_file(project)
+
+
+def test_an_intent_that_empties_a_slot_gives_it_no_value(read):
+    mappings = "[{type: from_text}, {type: from_intent, intent: skip, value: null}]"
+    document = read("domain.yml", f"slots: {{email: {{type: text, mappings: {mappings}}}}}")
+    assert document.ontology.domains[0].slots == (Slot("bot", "email", "text", format="email"),)
+
+
+def test_a_linked_folder_is_not_passed_over_in_silence(project):
+    (project / "data/shared").symlink_to(project / "data")
+    assert 'Links to folders were not followed: "data/shared".' in read_file(project).notes

@@ -33,7 +33,9 @@ _NO_TASK = re.compile(
 def read_project(folder: Path, choices: Choices) -> Document:
     bot, builder, size = Bot(), Builder(choices.domain), 0
     for path in _files(folder):
-        if path.suffix.lower() in _OLDER_DATA:
+        if path.is_dir():
+            builder.notes.add("Links to folders were not followed", str(path.relative_to(folder)))
+        elif path.suffix.lower() in _OLDER_DATA:
             builder.notes.add("Files that are not YAML were not read", str(path.relative_to(folder)))
         elif path.suffix.lower() in _YAML:
             text = read_text(path, choices.encoding)
@@ -52,6 +54,8 @@ def read_project(folder: Path, choices: Choices) -> Document:
 
 
 def _files(folder: Path) -> Iterator[Path]:
+    """Links to folders too, which are not entered, as they may lead in a circle."""
+
     def refuse(error: OSError) -> None:
         raise InvalidInputError(f"Cannot read {error.filename}: {error.strerror}. Check its permissions.")
 
@@ -60,6 +64,7 @@ def _files(folder: Path) -> Iterator[Path]:
     for place in sorted(filter(_PLACES.fullmatch, folders)):
         for parent, inner, names in os.walk(folder / place, onerror=refuse):
             inner[:] = sorted(name for name in inner if not name.startswith("."))
+            yield from filter(Path.is_symlink, (Path(parent, name) for name in inner))
             yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))
 
 

@@ -8,6 +8,7 @@ from ontology_store.files.foreign.builder import Builder
 from ontology_store.files.foreign.guessing import guess_type, with_direction
 from ontology_store.files.foreign.rasa.bot import Asking, Bot
 from ontology_store.files.nodes import as_text, list_at, text_at
+from ontology_store.files.trees import NULLS
 from ontology_store.schema import Slot, SlotType, Value
 from ontology_store.text import identity_key, spoken_name
 
@@ -49,9 +50,9 @@ class RasaSlot:
 
     @cached_property
     def _constants(self) -> list[str]:
-        """What an intent sets it to."""
+        """What an intent sets it to. Null, which comes as the word, only empties it."""
         values = (m.get("value") for m in self._mappings if text_at(m, "type") in _BY_INTENT)
-        return [as_text(value) for value in values if isinstance(value, str | bool)]
+        return [as_text(value) for value in values if isinstance(value, str | bool) and value not in NULLS]
 
     @property
     def _is_yes_or_no(self) -> bool:
