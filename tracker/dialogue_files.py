@@ -1,11 +1,13 @@
 """Files of dialogues. One bad entry is reported by its number, and costs the others nothing."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ontology_store.errors import InvalidInputError, UnknownNameError
 from ontology_store.files.disk import source_name
+from ontology_store.names import quoted
 from ontology_store.validation import at
 from tracker.dialogue import Dialogue
 from tracker.json_entries import read_trees
@@ -18,6 +20,7 @@ CHUNK = 64
 
 _TURN_KEYS = {"speaker", "role", "text", "content"}
 _DIALOGUE_KEYS = {"turns", "messages"}
+_OWNER_KEY = re.compile(r"(conversation|conv|dialog(ue)?|session|chat|thread)[_-]?id", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,7 @@ def read_entries(
         )
     if _are_turns(list(trees.values())):
         with at(name):
+            _check_one_dialogue(trees.values())
             trees = {"": [_checked(place, tree) for place, tree in trees.items()]}
     return [
         _entry(f"{name}, {place}" if place else name, tree, labels, number if len(trees) > 1 else None)
@@ -99,6 +103,17 @@ def _are_turns(trees: Sequence[object]) -> bool:
     if any(isinstance(tree, list) or _has(tree, _DIALOGUE_KEYS) for tree in trees):
         return False
     return any(_has(tree, _TURN_KEYS) for tree in trees)
+
+
+def _check_one_dialogue(turns: Iterable[object]) -> None:
+    """A log with a message a line may hold many conversations, whose states would run together."""
+    first: dict[str, object] = {}
+    for key, owner in (pair for turn in turns if isinstance(turn, Mapping) for pair in turn.items()):
+        if owner is not None and _OWNER_KEY.fullmatch(key) and first.setdefault(key, owner) != owner:
+            raise InvalidInputError(
+                f"Its turns differ in {quoted(key)}, so they are of several dialogues. "
+                'Put each dialogue on a line of its own, as {"messages": [...]}.'
+            )
 
 
 def _checked(place: str, tree: object) -> object:

@@ -102,3 +102,12 @@ def test_an_entry_that_the_tracker_refuses_costs_no_other(file):
     assert results.pop(1).message.startswith('d.json, entry 2: Dialogue "1": No domain "hotl"')
     assert [result.id for result in results] == ["0", *map(str, range(2, CHUNK + 2))]
     assert results[-1].turns[0].state["hotel-stars"] == "4"
+
+
+def test_the_turns_of_several_conversations_are_not_run_together(file):
+    def log(*owners):
+        return file("\n".join(json.dumps({**TURNS[0], "sessionId": owner}) for owner in owners))
+
+    assert [len(dialogue.turns) for dialogue in read_dialogues(log("a", "a"))] == [2]
+    with pytest.raises(InvalidInputError, match='differ in "sessionId"'):
+        read_entries(log("a", "b"))
