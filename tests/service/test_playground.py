@@ -131,6 +131,16 @@ def test_a_rejection_is_explained_and_goes_once_the_slot_allows_it(page):
     expect(page.locator(".chip")).to_have_text("people = 30")
 
 
+def test_a_slot_of_any_type_keeps_its_shared_list_when_edited(page, store):
+    store.edit_slot("hotel-people", values_from="restaurant-people")
+    page.reload()
+    open_slot(page, "hotel-people")
+    click(page, "Edit slot")
+    submit(page, max="10")
+    expect(page.get_by_role("status")).to_contain_text("Changed hotel-people")
+    assert store.snapshot().slots["hotel-people"].values_from == "restaurant-people"
+
+
 def test_a_corrected_conversation_is_a_test_that_dst_eval_reads(page, served, tmp_path):
     say(page, "I want a thai restaurant")
     say(page, "four people", system="For how many people?")

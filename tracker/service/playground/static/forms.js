@@ -26,31 +26,27 @@ const description = (value) =>
 function optionsOfType(slot) {
   const bound = (label, name) => field(label, input(name, slot[name], { type: "number", step: "any" }));
   const hour = (label, name, n) => field(label, input(name, slot.hours?.[n], { type: "time" }));
-  const shared = () =>
-    field(
-      "Values from",
-      input("values_from", slot.values_from),
-      "Optional: another slot, whose list this one shares.",
-    );
   return {
-    entity: shared,
-    categorical: shared,
     text: () => field("Format", select("format", ["", "digits", "code", "email"], slot.format)),
     number: () => h("div.pair", bound("Minimum", "min"), bound("Maximum", "max")),
     date: () => field("Direction", select("direction", ["future", "past"], slot.direction)),
     time: () => h("div.pair", hour("Usually from", "first", 0), hour("Until", "last", 1)),
-    boolean: () => "",
   };
 }
 
 function slotFields(slot) {
   const [type, ofType] = [select("type", TYPES, slot.type), optionsOfType(slot)];
-  const options = h("div", ofType[type.value]());
-  type.onchange = () => options.replaceChildren(ofType[type.value]());
+  const options = h("div", ofType[type.value]?.() ?? "");
+  type.onchange = () => options.replaceChildren(ofType[type.value]?.() ?? "");
   return [
     description(slot.description),
     field("Type", type, "An entity keeps a value that is not listed. A categorical slot rejects it."),
     options,
+    field(
+      "Values from",
+      input("values_from", slot.values_from),
+      "Optional: another slot, whose list this one shares.",
+    ),
     checkbox("multiple", "Holds a list", slot.multiple),
     checkbox("dontcare", "Takes “no preference”", slot.dontcare ?? true),
   ];
@@ -77,7 +73,7 @@ const idField = (kind, domain) =>
   field(
     "Id",
     required("id", domain ? `${domain}-` : ""),
-    `As domain-${kind}. A new domain name creates the domain.`,
+    kind === "slot" ? "As domain-slot. A new domain name creates the domain." : `As domain-${kind}.`,
   );
 
 export const addSlot = (domain) =>
