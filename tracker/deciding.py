@@ -8,12 +8,11 @@ from ontology_store.schema import DONTCARE, Slot
 from ontology_store.text import identity_key
 from tracker.context import Evidence, Held, shown
 from tracker.exchange import Exchange
-from tracker.models.base import USER, WORTH_SHOWING, Named, Option, Span
+from tracker.models.base import LIKELY, USER, WORTH_SHOWING, Named, Option, Span
 from tracker.results import Belief, Change, Rejected
 from tracker.slot_values import GRAMMAR_TYPES, listed_form
 from tracker.values.surroundings import is_between
 
-_YES = 0.5
 _MAX_BELIEFS = 5
 _CHOICE = re.compile(r"\s*,?\s*(?:or|and|/|&)\s*(?:(?:maybe|else|on|at|in|the|an?)\s+)*", re.I)
 _RANGE = re.compile(r"\s*(?:to|-|–|through|until|till)\s*", re.I)
@@ -90,7 +89,7 @@ def chosen_options(slot: Slot, options: Sequence[Option]) -> list[Option]:
     for option in options:
         # One stretch of words gives one value, so its likelier reading wins.
         rivals = [other.span for other in chosen if other.span and other.op != "clear"]
-        if option.p > _YES and (
+        if option.p > LIKELY and (
             option.op == "remove" or not (option.span and any(map(option.span.overlaps, rivals)))
         ):
             chosen.append(option)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ontology_store.schema import Slot
 from ontology_store.text import content_words, loose_key
 from ontology_store.validation import MAX_VALUE
-from tracker.models.base import Beliefs, Option, Options, Span, Turn
+from tracker.models.base import LIKELY, Beliefs, Option, Options, Span, Turn
 from tracker.range_ends import with_ranges_rejected
 from tracker.slot_values import listed_form
 from tracker.values import Resolution
@@ -16,7 +16,6 @@ from tracker.values import Resolution
 _MAY_BE_THE_ANSWER = 0.1
 # A model seldom sees a period given for a day or a time. It shows as doubt that the slot stays as it is.
 _MAY_NOT_STAY = 0.05
-_LIKELY = 0.5
 _LATIN = re.compile("[A-Za-z]")
 
 
@@ -31,7 +30,7 @@ def with_rejections(turn: Turn, beliefs: Beliefs) -> Options:
 
 def _vetted(turn: Turn, slot: Slot, options: Sequence[Option], is_asked: bool) -> list[Option]:
     found = [_unless_own_name(turn, slot, _within_limit(option)) for option in options]
-    found = [_unless_ambiguous(turn, slot, o) if n == 0 or o.p > _LIKELY else o for n, o in enumerate(found)]
+    found = [_unless_ambiguous(turn, slot, o) if n == 0 or o.p > LIKELY else o for n, o in enumerate(found)]
     if is_asked or _LATIN.search(turn.user):
         return found
     return [_unless_foreign(turn, slot, option) for option in found]

@@ -219,3 +219,12 @@ def test_an_epoch_takes_each_item_once():
     )
     assert sorted(first) == sorted(second) == list(range(12))
     assert first != second
+
+
+def test_a_remembered_label_that_is_listed_later_counts_once(model, tmp_path):
+    folder = shutil.copytree(model, tmp_path / "copy")
+    description = json.loads((folder / "model.json").read_bytes())
+    description["options"]["labels"]["yard-wood"] = [["oak"]]
+    (folder / "model.json").write_text(json.dumps(description))
+    (change,) = Tracker(store_for(folder), folder).update(user="i want oak").changes
+    assert (change.value, change.confidence > 0.6) == ("oak", True)

@@ -12,6 +12,9 @@ from tracker.dialogue import Act
 from tracker.values.resolution import Resolution
 
 SYSTEM, USER = 0, 1
+
+# A list's option is taken if it is likelier than this.
+LIKELY = 0.5
 WORTH_SHOWING = 0.01
 """A less likely value is left out of a result's beliefs."""
 

@@ -1,5 +1,6 @@
 """SUMBT as a `Model`: one step of its recurrence for each turn."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -87,7 +88,11 @@ class SumbtModel:
             labels += [*standing, *((form.value,) for form in nearest)]
             vectors = torch.cat([vectors, self._tensor(turn.ontology.vectors(texts))])
         chances, best = self._network.logits(output, vectors)[0].softmax(0).topk(min(_NEAREST, len(labels)))
-        return [(labels[n], p) for n, p in zip(best.tolist(), chances.tolist(), strict=True)]
+        # A remembered label that has since been listed is there twice.
+        pooled: defaultdict[Label, float] = defaultdict(float)
+        for n, p in zip(best.tolist(), chances.tolist(), strict=True):
+            pooled[labels[n]] += p
+        return sorted(pooled.items(), key=lambda item: -item[1])
 
     def _check_encoder(self, turn: Turn) -> None:
         found = turn.ontology.vectors([label_text(NONE)])

@@ -11,7 +11,7 @@ from zlib import crc32
 
 from ontology_store.schema import DONTCARE, Slot
 from tracker.context import Context
-from tracker.models.base import WORTH_SHOWING, Option, Turn
+from tracker.models.base import LIKELY, WORTH_SHOWING, Option, Turn
 from tracker.models.sumbt.labels import NONE
 from tracker.models.sumbt.options import Label
 from tracker.slot_values import take_value
@@ -71,7 +71,8 @@ def update(
             wanted = _meanings(turn, slot, label)
             # "None" empties only what the network filled, and a label that the slot cannot take nothing.
             empties = label == NONE and before.is_own
-            outcomes.append((wanted if wanted or empties else kept, p))
+            is_made = (wanted or empties) and (p > LIKELY or not slot.multiple)
+            outcomes.append((wanted if is_made else kept, p))
     options = [option for wanted, p in outcomes for option in _options(slot, held, wanted, p)]
     after = outcomes[0][0]
     is_own = before.is_own if after is kept else bool(after)

@@ -50,6 +50,7 @@ class Course:
         self._queries = torch.from_numpy(vectors(list(map(slot_text, ontology.slots.values()))))
         self._values = [torch.from_numpy(vectors(list(map(label_text, s.labels)))) for s in sets.values()]
         labels = {name: tuple(s.labels if options.classifies else s.unlisted()) for name, s in sets.items()}
+        labels = {**earlier, **labels}
         self.network = Network(Trained(**options.model_dump(), labels=labels), start)
         if start:
             _go_on_from(start, self.network)
