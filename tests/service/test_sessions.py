@@ -190,7 +190,7 @@ def test_steps_may_be_in_the_query(api, session):
 
 def test_a_session_cannot_grow_without_end(api, session):
     def written(slot):
-        return {"set": {slot: [f"{number} {'x' * 9000}" for number in range(150)]}}
+        return {"set": {slot: [f"{number} {'é' * 190}" for number in range(1200)]}}
 
     for slot in ("notes-first", "notes-second"):
         api.ok("POST", "/v1/ontology/slots", {"id": slot, "type": "text", "multiple": True})
