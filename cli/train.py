@@ -75,7 +75,7 @@ def train(
         show_json({"model": str(out), "architecture": read_description(out).architecture, **scores})
         return
     if gain:
-        _show_gain(gain, "Before" if start or read_description(out).architecture == "hybrid" else "Shipped")
+        _show_gain(gain, goes_on=start is not None or read_description(out).architecture == "hybrid")
     show(f"The model is in {out}. Give it to track, chat or eval with --model.")
 
 
@@ -126,18 +126,23 @@ def _reporting() -> Iterator[Callable[["Step"], None]]:
         yield report
 
 
-def _show_gain(gain: "Gain", rival: str) -> None:
+def _show_gain(gain: "Gain", goes_on: bool) -> None:
     measures = {
         "Joint goal accuracy": "joint_goal_accuracy",
         "Change precision": "change_precision",
         "Change recall": "change_recall",
     }
     show_table(
-        (f"On {counted(gain.after.dialogues, 'held-out dialogue')}", rival, "After"),
+        (
+            f"On {counted(gain.after.dialogues, 'held-out dialogue')}",
+            "Before" if goes_on else "Shipped",
+            "After",
+        ),
         [
             (name, *(f"{getattr(report, field) or 0:.3f}" for report in (gain.before, gain.after)))
             for name, field in measures.items()
         ],
     )
     if gain.after.joint_goal_accuracy < gain.before.joint_goal_accuracy:
-        notice("The new model did worse on them. Check the labels, or label more dialogues.", "yellow")
+        advice = "Check the labels, or label more" if goes_on else "One that starts from nothing needs more"
+        notice(f"The new model did worse on them. {advice} dialogues.", "yellow")

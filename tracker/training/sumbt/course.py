@@ -28,7 +28,7 @@ from tracker.training.vectors import VectorCache
 
 _TURNS_A_BATCH = 24
 _EPOCHS = 20
-_STEPS = (200, 1500)
+_STEPS = (200, 800)
 
 
 class Course:
