@@ -8,7 +8,7 @@ from ontology_store.text import identity_key
 from tracker.dialogue import STATED_ACTS, domain_of
 from tracker.models.base import Beliefs, Option, Turn
 from tracker.models.joint.candidates import NULL, Scores
-from tracker.models.joint.memory import remember, remembered_sets
+from tracker.models.joint.memory import DIGITS, remember, remembered_sets
 from tracker.models.joint.tags import Tagged
 from tracker.values.resolution import Resolution
 
@@ -39,7 +39,8 @@ def _options(turn: Turn, slot: str, scores: Scores, tagged: Sequence[Tagged]) ->
             options.append(Option("set", p, replace(item.meaning, value=value), item.span, item.said))
         else:
             options.append(Option("set", p, Resolution(value)) if value else Option("clear", p))
-    options.sort(key=lambda option: -option.p)
+    # Candidates with the same features tie, and a batch's rounding errors must not choose between them.
+    options.sort(key=lambda option: -round(option.p, DIGITS))
     if options[0].op == "keep" and (unfit := [item for item in tagged if item.meaning.reason]):
         options[0] = Option("reject", options[0].p, unfit[0].meaning, unfit[0].span, unfit[0].said)
     return options

@@ -15,13 +15,13 @@ from tracker.models.joint.candidates import NULL, Scores, certain, likeliest
 from tracker.slot_values import take_value
 
 # Enough for the network, and too few for a batch's rounding errors to show.
-_DIGITS = 6
+DIGITS = 6
 
 
 def remember(domain: str, state: Sequence[float], sets: Mapping[str, Scores]) -> dict[str, tuple[float, ...]]:
-    memory = {domain + MEMORY_KEY_BREAK: tuple(round(number, _DIGITS) for number in state)}
+    memory = {domain + MEMORY_KEY_BREAK: tuple(round(number, DIGITS) for number in state)}
     for slot, scores in sets.items():
-        memory |= {slot + MEMORY_KEY_BREAK + value: (round(p, _DIGITS),) for value, p in scores.items()}
+        memory |= {slot + MEMORY_KEY_BREAK + value: (round(p, DIGITS),) for value, p in scores.items()}
     return memory
 
 
