@@ -44,6 +44,14 @@ def _from_hub() -> Path:
     return Path(paths[0]).parent
 
 
+def for_plain_text(tokenizer: Tokenizer) -> Tokenizer:
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    # A user who types "[SEP]" has typed text.
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
 class Encoder:
     """Mean-pooled unit vectors. Nothing is fetched or loaded before it is needed."""
 
@@ -72,12 +80,7 @@ class Encoder:
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        # A user who types "[SEP]" has typed text.
-        tokenizer.encode_special_tokens = True
-        return tokenizer
+        return for_plain_text(Tokenizer.from_file(str(self.folder / "tokenizer.json")))
 
     @cached_property
     def word_embeddings(self) -> Vectors:

@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging
 
+from ontology_store.encoder import for_plain_text
 from ontology_store.errors import ModelError
 from ontology_store.names import printable
 from tracker.models.layers import LENGTH_STEP
@@ -44,11 +45,7 @@ def read_tokenizer(name: str, trained: bool = False) -> Tokenizer:
             if trained
             else AutoTokenizer.from_pretrained(name, trust_remote_code=False).backend_tokenizer
         )
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    # A user who types "[SEP]" has typed text.
-    tokenizer.encode_special_tokens = True
-    return tokenizer
+    return for_plain_text(tokenizer)
 
 
 class Bert(nn.Module):
